@@ -1,4 +1,4 @@
-// `npm run build` and `prepare`: fills npm/dist. With --native-only it leaves wasm out, for a quick edit loop.
+// `npm run build` and `prepare`: fills npm/dist. --native-only leaves wasm out, and --quick optimisation too.
 
 import { parseArgs } from "node:util";
 import { main, ScriptError } from "./lib/commands.mjs";
@@ -17,7 +17,7 @@ function refuseDanglingGlobalInstall() {
 }
 
 await main(async () => {
-  const { values } = parseArgs({ options: { "native-only": { type: "boolean" } } });
+  const { values } = parseArgs({ options: { "native-only": { type: "boolean" }, quick: { type: "boolean" } } });
   refuseDanglingGlobalInstall();
-  await (values["native-only"] ? buildNativeOnly(distDir) : buildPackage());
+  await (values["native-only"] || values.quick ? buildNativeOnly(distDir, values) : buildPackage());
 });

@@ -6,7 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const ENGINES = ["native", "wasm"];
+export const ENGINES = (process.env.TEST_ENGINES ?? "native,wasm").split(",");
 export const BUNDLE = fileURLToPath(new URL("../../npm/dist/cross-pollinate.mjs", import.meta.url));
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "cross-pollinate-test-")));

@@ -113,8 +113,8 @@ export function testScenarios(pattern) {
   assert.ok(files.length > 0, `no scenario matches ${pattern}`);
   for (const file of files) {
     test(file.slice(0, -".txt".length), () => {
-      const [first, second] = ENGINES.map((engine) => play(file, engine));
-      assert.deepEqual(second, first, "the engines differ");
+      const [first, ...others] = ENGINES.map((engine) => play(file, engine));
+      for (const other of others) assert.deepEqual(other, first, "the engines differ");
     });
   }
 }

@@ -21,9 +21,21 @@ export function buildAddon() {
   });
 }
 
-/** @returns {Buffer} */
-function compile() {
-  const args = ["build", "--release", "-p", "cross-pollinate-node", "--message-format=json-render-diagnostics"];
+/**
+ * The same without optimisation, in seconds. The next `buildAddon` sees that the file is not its own.
+ * @returns {void}
+ */
+export function buildQuickAddon() {
+  requireRust();
+  replaceFile(addonFile, compile("quick"));
+}
+
+/**
+ * @param {string} profile
+ * @returns {Buffer}
+ */
+function compile(profile = "release") {
+  const args = ["build", `--profile=${profile}`, "-p", "cross-pollinate-node", "--message-format=json-render-diagnostics"];
   return readFileSync(libraryIn(outputOf("cargo", args)));
 }
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ensureDependencies } from "../lib/dependencies.mjs";
 import { replaceFile } from "../lib/files.mjs";
 import { BUNDLE_NAME, distDir, root } from "../lib/paths.mjs";
-import { buildAddon } from "./addon.mjs";
+import { buildAddon, buildQuickAddon } from "./addon.mjs";
 import { buildBins } from "./bins.mjs";
 import { buildBundle } from "./bundle.mjs";
 import { buildDashboard } from "./dashboard.mjs";
@@ -35,11 +35,12 @@ export async function buildPackage() {
 /**
  * Builds the addon and bundles without wasm, which take no wasm toolchain.
  * @param {string} folder
+ * @param {{ quick?: boolean }} [options] `quick` leaves the addon unoptimised
  * @returns {Promise<string>} the path of the bin `cross-pollinate`
  */
-export async function buildNativeOnly(folder) {
+export async function buildNativeOnly(folder, { quick } = {}) {
   ensureDependencies();
-  await buildAddon();
+  await (quick ? buildQuickAddon() : buildAddon());
   await buildDashboard(folder);
   await buildBundle({ folder, embedWasm: false });
   return buildBins({ folder, withWasm: false });
