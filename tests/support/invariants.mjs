@@ -3,14 +3,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { keepsBytes, outsideSections } from "./kept-bytes.mjs";
 import { listFiles, readTree } from "./project.mjs";
 
 export const LOCK = ".lisa/cross-pollination.lock.json";
 export const ARCHIVE = ".lisa/archive/";
-
-/** Files in which a run may own sections or keys among a person's text. */
-const SHARED =
-  /(^|\/)(AGENTS|CLAUDE|GEMINI|CONVENTIONS|copilot-instructions)\.md$|\.jsonc?$|(^|\/)(config|hooks)\.toml$|^\.\w*(rules|ignore|modes)$|^\.aider/;
 
 /** Differs whenever a file was written, even with the same bytes. */
 export function fingerprint(root) {
@@ -34,42 +31,68 @@ export function assertOneOutcomeEach(plan) {
   assert.deepEqual(strays, [], "outcomes for agents outside the harness");
 }
 
-function isSubsequence(part, whole) {
-  let at = 0;
-  for (const character of whole) if (part.startsWith(character, at)) at += character.length;
-  return at === part.length;
-}
-
 /** Remembers what a person wrote, without asking the lock, to check that no run loses it. */
 export class HumanText {
-  /** By path: the text, and whether it is all of the file or an edit inside it. */
+  /** By path: whether a person wrote the `whole` file, its `text` if so, and their `edits` inside generated text. */
   files = new Map();
+  /** The files as they last stood, which tells where an edit falls. */
+  #seen = {};
 
   wrote(name, text) {
-    if (name !== LOCK) this.files.set(name, { text, whole: true });
+    this.#seen[name] = text;
+    if (name !== LOCK) this.files.set(name, { text, whole: true, edits: [] });
   }
 
   /** `change` turns the old text into the new, and brings in `added`, less the separators around it. */
   edited(name, change, added) {
-    const known = this.files.get(name);
-    if (known?.whole) known.text = change(known.text);
-    else if (name !== LOCK) this.files.set(name, { text: added.trim().replace(/,$/, ""), whole: false });
+    if (name === LOCK) return;
+    const known = this.files.get(name) ?? { text: "", whole: false, edits: [] };
+    this.files.set(name, known);
+    const before = this.#seen[name] ?? "";
+    const after = change(before);
+    this.#seen[name] = after;
+    // An edit may undo an earlier one.
+    known.edits = known.edits.filter(({ text }) => after.includes(text) || !before.includes(text));
+    if (known.whole && change(known.text) !== known.text) known.text = change(known.text);
+    else {
+      const text = added.trim().replace(/,$/, "");
+      known.edits.push({ text, isOutside: before !== "" && outsideSections(after).includes(text) });
+    }
   }
 
   deleted(name) {
-    for (const known of this.files.keys()) if (`${known}/`.startsWith(`${name}/`)) this.files.delete(known);
+    const isGone = (path) => `${path}/`.startsWith(`${name}/`);
+    for (const path of [...this.files.keys()].filter(isGone)) this.files.delete(path);
+    for (const path of Object.keys(this.#seen).filter(isGone)) {
+      // An adopted edit goes with the source that it was carried to.
+      const isCarried = ({ carriedTo }) => carriedTo?.includes(path);
+      for (const known of this.files.values()) known.edits = known.edits.filter((edit) => !isCarried(edit));
+      delete this.#seen[path];
+    }
   }
 
   /** With `mayArchive`, text may have moved to the archive instead. */
   assertKept(tree, { mayArchive }) {
-    const archived = Object.keys(tree).filter((name) => name.startsWith(ARCHIVE));
-    for (const [name, { text, whole }] of this.files) {
-      const holds = (actual) =>
-        typeof actual === "string" && (whole && !SHARED.test(name) ? actual === text : isSubsequence(text, actual));
-      if (holds(tree[name])) continue;
-      const isSaved = mayArchive && archived.some((copy) => holds(tree[copy]));
-      assert.ok(isSaved, `${name} lost what a person wrote:\n${text}\nIt now holds:\n${tree[name]}`);
-      this.files.delete(name);
+    const archived = mayArchive ? Object.keys(tree).filter((name) => name.startsWith(ARCHIVE)) : [];
+    for (const [name, known] of this.files) {
+      /** Whether the text is still in its file. Fails unless it is there or in the archive. */
+      const stays = (text, holds) => {
+        const isIn = (path) => typeof tree[path] === "string" && holds(tree[path]);
+        const lost = `${name} lost what a person wrote:\n${JSON.stringify(text)}`;
+        assert.ok([name, ...archived].some(isIn), `${lost}\nIt now holds:\n${JSON.stringify(tree[name])}`);
+        return isIn(name);
+      };
+      known.whole &&= stays(known.text, (actual) => keepsBytes(name, known.text, actual));
+      known.edits = known.edits.filter(({ text, isOutside }) =>
+        stays(text, (actual) => (isOutside ? outsideSections(actual) : actual).includes(text)),
+      );
+      for (const edit of mayArchive ? known.edits : []) {
+        const holds = (text) => typeof text === "string" && text.includes(edit.text);
+        const gained = Object.keys(tree).filter((path) => holds(tree[path]) && !holds(this.#seen[path]));
+        edit.carriedTo = [...(edit.carriedTo ?? []), ...gained];
+      }
+      if (!known.whole && known.edits.length === 0) this.files.delete(name);
     }
+    this.#seen = { ...tree };
   }
 }

@@ -67,7 +67,7 @@ export const CHANGES = {
     for (const name of listFiles(project.root)) {
       writeFiles(project.root, { [name]: toCrlf(read(project.root, name)) });
       const known = project.human.files.get(name);
-      if (known) known.text = toCrlf(known.text);
+      for (const part of known ? [known, ...known.edits] : []) part.text = toCrlf(part.text);
     }
   },
 };
