@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { LORE } from "./histories/bundle.mjs";
-import { LOCK } from "./histories/trees.mjs";
+import { filterTree, LOCK } from "./histories/trees.mjs";
 import { runApi } from "./support/api.mjs";
 import { FLEET } from "./support/fixtures.mjs";
+import { keepsBytes } from "./support/kept-bytes.mjs";
 import { makeProject, readTree, runCli } from "./support/project.mjs";
 
 const swap = (from, to) => (text) => text.replaceAll(from, to);
@@ -96,7 +97,53 @@ const meaning = (text) =>
     .toLowerCase()
     .replace(/[\s"]+/g, "");
 
-/** Gives the errors, or else what every other file says after a run. */
+const SERVER = { command: "node", args: ["café.js"] };
+const FOR_OPENCODE = { mcp: { wiki: { type: "local", command: ["node", "café.js"] } } };
+
+// For each sample, what a run must give: parts of a file's text, the value of a JSON file, or null for no such file.
+const RESULTS = {
+  ".claude/rules/db.md": {
+    ".cursor/rules/db.mdc": [
+      'description: "For the café"\nglobs: db/**\nalwaysApply: false\n',
+      "# Database\n\nUse transactions.",
+    ],
+    "AGENTS.md": ["`db/**`, read `.claude/rules/db.md`"],
+  },
+  ".claude/skills/ship/SKILL.md": {
+    ".agents/skills/ship/SKILL.md": ["name: ship\ndescription: Ships the café.\n", "Tag the commit."],
+    ".agents/skills/ship/agents/openai.yaml": [
+      'short_description: "Ships the café"',
+      "allow_implicit_invocation: false",
+    ],
+  },
+  ".mcp.json": {
+    ".cursor/mcp.json": { mcpServers: { wiki: SERVER } },
+    ".codex/config.toml": ['[mcp_servers.wiki]\ncommand = "node"\nargs = ["café.js"]\n'],
+    "opencode.json": FOR_OPENCODE,
+  },
+  ".codex/config.toml": { ".mcp.json": { mcpServers: { wiki: SERVER } }, "opencode.json": FOR_OPENCODE },
+  ".lisa.config.json": {
+    ".codex/config.toml": ["developer_instructions =", "Log."],
+    ".cursor/rules/logs.mdc": ["alwaysApply: true", "Log."],
+    ".cursor/rules/café.mdc": null,
+    "opencode.json": null,
+  },
+  "CLAUDE.md": {
+    "CLAUDE.md": ["Project memory. Read deeper on demand.", "---\n## My notes (free edit)\n\nUse tabs in the café."],
+    "AGENTS.md": ["Use tabs in the café."],
+  },
+};
+
+function assertResults(files, results) {
+  for (const [name, wanted] of Object.entries(results)) {
+    assert.equal(name in files, wanted !== null, `whether ${name} exists`);
+    if (Array.isArray(wanted)) {
+      for (const part of wanted) assert.ok(files[name].includes(part), `${name} lacks ${part}:\n${files[name]}`);
+    } else if (wanted) assert.deepEqual(JSON.parse(files[name] || "null"), wanted);
+  }
+}
+
+/** Gives the errors of a run, and the files after it. */
 function outcomeOf(path, content) {
   const isMirror = path === "CLAUDE.md";
   const settings = isMirror && { ".lore/.config.json": '{"mirror_targets": ["CLAUDE.md"]}' };
@@ -109,25 +156,44 @@ function outcomeOf(path, content) {
     if (error.code !== "config") throw error;
     errors = error.message;
   }
-  const { [LOCK]: _, [path]: saved, ...others } = readTree(root);
-  if (errors) return { errors, saved };
-  const kept = Object.entries(others).filter(([name]) => !name.startsWith(".lore/"));
-  return Object.fromEntries(kept.map(([name, text]) => [name, meaning(text)]));
+  return { errors, files: filterTree(readTree(root), (name) => name !== LOCK && !name.startsWith(".lore/")) };
 }
+
+const meanings = (files) => Object.fromEntries(Object.entries(files).map(([name, text]) => [name, meaning(text)]));
 
 for (const [path, [clean, own]] of Object.entries(SAMPLES)) {
   describe(path, () => {
     const expected = outcomeOf(path, clean);
-    test("clean", () => assert.equal(expected.errors, undefined));
+    test("clean", () => {
+      assert.equal(expected.errors, "");
+      assertResults(expected.files, RESULTS[path]);
+    });
+
+    test("no output, empty output and wrong values would each be noticed", () => {
+      const changed = (change) =>
+        Object.fromEntries(Object.entries(expected.files).map(([name, text]) => [name, change(text)]));
+      for (const files of [{ ...OTHERS, [path]: clean }, changed(() => ""), changed(swap(/café|Log/g, "other"))]) {
+        assert.throws(() => assertResults(files, RESULTS[path]), assert.AssertionError);
+      }
+    });
+
+    // A mirror is the one sample that a run rewrites.
+    const written = (files) => meanings(filterTree(files, (name) => name !== path || path === "CLAUDE.md"));
     for (const [name, [change, cause]] of Object.entries({ ...ANY_FILE, ...own })) {
       test(`with ${name}`, () => {
         const content = change(clean);
         assert.notEqual(content, clean);
-        const outcome = outcomeOf(path, content);
-        if (!cause) return assert.deepEqual(outcome, expected);
-        assert.match(outcome.errors ?? "", cause);
-        assert.ok(outcome.errors.includes(path), outcome.errors);
-        assert.deepEqual(Buffer.from(outcome.saved), Buffer.from(content));
+        const { errors, files } = outcomeOf(path, content);
+        if (cause) {
+          assert.match(errors, cause);
+          assert.ok(errors.includes(path), errors);
+          assert.deepEqual(Buffer.from(files[path]), Buffer.from(content));
+          return;
+        }
+        assert.equal(errors, "");
+        assert.deepEqual(written(files), written(expected.files));
+        if (path === "CLAUDE.md") assert.ok(files[path].endsWith(content.slice(content.indexOf("---"))), files[path]);
+        else assert.ok(keepsBytes(path, content, files[path]), files[path]);
       });
     }
   });
