@@ -1,6 +1,8 @@
 //! The planner through its public interface, over a project held in memory.
 #![expect(clippy::unwrap_used, reason = "tests")]
 
+mod kept;
+
 use cross_pollinate_core::{Options, Planner};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -55,6 +57,13 @@ impl Run {
 fn sync(project: &mut Project) {
     plan(project).apply(project, usize::MAX);
     assert_eq!(plan(project).operations(), [] as [Value; 0], "a second run must write nothing");
+}
+
+fn assert_kept(written: &Project, project: &Project) {
+    for (path, bytes) in written {
+        let (before, after) = (str::from_utf8(bytes).unwrap(), str::from_utf8(&project[path]).unwrap());
+        assert!(kept::keeps_bytes(path, before, after), "{path} was {before:?} and is {after:?}");
+    }
 }
 
 /// Each source, with `#` where a version goes.
@@ -130,6 +139,7 @@ proptest! {
             }
             prop_assert_eq!(run.done["plan"]["sources"].as_array().unwrap().len(), sources.len());
             run.apply(&mut project, operations);
+            assert_kept(&people, &project);
         }
         sync(&mut project);
         prop_assert!(sources.iter().all(|(path, bytes)| project[path] == *bytes));
@@ -145,10 +155,7 @@ proptest! {
         project.extend(junk.into_iter().map(|((path, _), pieces)| (path.to_owned(), pieces.concat().into_bytes())));
         let before = project.clone();
         sync(&mut project);
-        for (path, bytes) in before {
-            let mut after = project[&path].iter();
-            prop_assert!(bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).all(|byte| after.any(|own| own == byte)), "{path}");
-        }
+        assert_kept(&before, &project);
     }
 }
 
