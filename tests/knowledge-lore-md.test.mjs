@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { GIT, Memory } from "./knowledge/memory.mjs";
 import { BOM, config, crlf, entry, entryFile } from "./support/lore.mjs";
-import { listFiles, makeProject } from "./support/project.mjs";
+import { listFiles, makeProject, writeFiles } from "./support/project.mjs";
 
 const id = (number) => `0190aaaa-bbbb-7ccc-8ddd-eeeeffff000${number}`;
 const CACHE = `<!-- lore:${id(1)} -->\n* **Cache keys**: They hold \\\`tenant\\_id\\\`.\n`;
@@ -41,7 +41,11 @@ test("a new file has the documented layout", async (t) => {
   ]);
 });
 
-for (const [name, saved] of Object.entries({ LF: (text) => text, "CRLF and a BOM": (text) => BOM + crlf(text) })) {
+for (const [name, saved] of Object.entries({
+  LF: (text) => text,
+  "CRLF and a BOM": (text) => BOM + crlf(text),
+  "CR alone": (text) => text.replaceAll("\n", "\r"),
+})) {
   test(`with ${name}, only the lines of a changed entry change`, async (t) => {
     const memory = await imported(t, saved(FILE));
     assert.deepEqual(await memory.texts(), TEXTS);
@@ -126,13 +130,26 @@ test("a link inside the project is kept, and a file that cannot be used is named
   assert.match(memory.file, /pnpm/);
   const outside = join(makeProject({ "other.md": FILE }), "other.md");
   const unusable = [
-    [{ link: outside }, /leads out of the project/],
+    [{ link: outside }, /leaves the project/],
+    ["../other/lore.md", /stands for a link/],
+    ["docs/missing.md", /stands for a link/],
     [Buffer.from(BOM + FILE, "utf16le"), /save it as UTF-8/],
   ];
   for (const [file, cause] of unusable) {
     await assert.rejects(memory.elsewhere({ ".lore.md": file }).hear("a", "We use yarn."), cause);
   }
   assert.equal(readFileSync(outside, "utf8"), FILE);
+});
+
+test("a Windows link stub is followed, for reading, writing and noticing an edit", async (t) => {
+  const memory = await Memory.open(t, { "docs/lore.md": FILE, ".lore.md": "docs/lore.md" });
+  memory.data("add", "We use pnpm.");
+  assert.equal(memory.file, "docs/lore.md");
+  assert.deepEqual(await memory.texts(), [...TEXTS, "We use pnpm."]);
+  assert.match(memory.lore(["query", "pnpm"]).stdout, /We use pnpm/);
+  assert.match(await memory.surface("a", "cron zones"), /UTC/);
+  writeFiles(memory.project, { "docs/lore.md": FILE.replace("UTC", "Tokyo time") });
+  assert.match(await memory.surface("b", "cron zones"), /Tokyo/);
 });
 
 test("lore query ranks .lore.md with .lore/, and needs only one of them", async (t) => {

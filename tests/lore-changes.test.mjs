@@ -82,12 +82,19 @@ describe("add", () => {
     }
   });
 
-  test("a duplicate shares 0.7 of the lower-cased words, unless forced", () => {
-    const files = { [API]: entryFile(decision("red orange yellow green blue indigo violet black white grey")) };
-    const count = (...args) => entryCount(store(files).lore(add(...args)).tree[API]);
-    assert.equal(count("RED Orange yellow green blue indigo violet"), 1);
-    assert.equal(count("red orange yellow green blue indigo violet pink"), 2);
-    assert.equal(count("red orange yellow green blue indigo violet", "--force"), 2);
+  test("an entry that shares 0.7 of the lower-cased words is named, and the new one is kept", () => {
+    const old = decision("red orange yellow green blue indigo violet black white grey");
+    const run = (text) => store({ [API]: entryFile(old) }).lore(add(text));
+    const alike = run("RED Orange yellow green blue indigo violet");
+    assert.equal(entryCount(alike.tree[API]), 2);
+    assertHolds(alike.stdout, old.id);
+    assertLacks(run("red orange yellow green blue indigo violet pink").stdout, old.id);
+  });
+
+  test("--force adds the same statement in another spelling", () => {
+    const count = (...flags) =>
+      entryCount(store({ [API]: entryFile(CACHE) }).lore(add(`${CACHE.text}.`, ...flags)).tree[API]);
+    assert.deepEqual([count(), count("--force")], [1, 2]);
   });
 
   test("neither another scope's entry nor an inactive one is a duplicate", () => {

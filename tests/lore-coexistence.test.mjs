@@ -140,6 +140,14 @@ test("the text around a Lore section is translated, and the section is not", () 
   }
 });
 
+test("a person's own Lore section is translated whole", () => {
+  const text = "## Lore\n\nDragons.\n\n---\n\nBelow.\n";
+  const project = fleet([], { "CLAUDE.md": text, ".cursor/rules/world.mdc": `---\nalwaysApply: true\n---\n${text}` });
+  write(project);
+  assertHolds(project.read("AGENTS.md"), markedSection("instructions:.", text.trimEnd()));
+  assertHolds(project.read(".claude/rules/world.md"), text);
+});
+
 test("adopting an edit to the translated notes keeps the mirror", () => {
   const project = fleet(["CLAUDE.md"], { "CLAUDE.md": mirror({}, "\nRun make.\n") });
   write(project);
@@ -173,7 +181,7 @@ test("reset archives the notes and keeps the translated sections", () => {
 });
 
 test("a section in a mirror that has no boundary survives the repair", () => {
-  const project = fleet(["AGENTS.md"], { ...RULE, "AGENTS.md": "## Lore\n\nOld text.\n" });
+  const project = fleet(["AGENTS.md"], { ...RULE, "AGENTS.md": "## Lore (auto-managed)\n\nOld text.\n" });
   write(project);
   assertHolds(halves(project.lore(["mirror"]).tree["AGENTS.md"])[1], "Use tabs.\n\n---\n\nAlways.");
   // The old text has gone to the archive, so its import in CLAUDE.md goes too.

@@ -33,6 +33,38 @@ describe("agents", () => {
     });
   }
 
+  test("every other agent that translation knows gets AGENTS.md, and a group its members' files", () => {
+    const { stderr } = new Project().lore(init("--agents", "emacs"), { status: 2 });
+    const groups = ["both", "fleet", "all"];
+    const others = /are (.*?)\.?$/m
+      .exec(stderr)[1]
+      .split(", ")
+      .filter((id) => !(id in PRIMARY_FILES) && !groups.includes(id));
+    assert.ok(others.includes("gemini") && others.length >= 12, stderr);
+    for (const id of others) assert.deepEqual(outsideLore(new Project().lore(init("--agents", id))), ["AGENTS.md"], id);
+    assert.deepEqual(outsideLore(new Project().lore(init("--agents", "Both"))), ["AGENTS.md", "CLAUDE.md"]);
+  });
+
+  test("what would keep an agent from loading its mirror is named, with the cure", () => {
+    const warnings = (agents, files) =>
+      JSON.parse(new Project(files).lore(init("--agents", agents, "--json")).stdout).warnings.filter(
+        (own) => !own.startsWith("left as"),
+      );
+    for (const [agents, files, expected] of [
+      ["gemini", {}, /add the line `@AGENTS.md` to GEMINI.md/],
+      ["gemini", { "AGENTS.md": mirror(), "GEMINI.md": "Mine.\n" }, /add the line/],
+      ["gemini", { "GEMINI.md": "@./AGENTS.md\n" }, /^$/],
+      ["gemini", { "AGENTS.md": mirror(), "GEMINI.md": { link: "AGENTS.md" } }, /^$/],
+      ["aider", {}, /under `read` in .aider.conf.yml/],
+      ["zed", { ".rules": "Mine.\n" }, /Zed loads .rules instead of AGENTS.md/],
+      ["zed,cursor", {}, /^$/],
+      ["codex", { "AGENTS.override.md": "Mine.\n" }, /Codex loads AGENTS.override.md instead/],
+      ["junie", { ".junie/guidelines.md": "Mine.\n" }, /now loads AGENTS.md instead of .junie\/guidelines.md/],
+    ]) {
+      assert.match(warnings(agents, files).join("\n"), expected, agents);
+    }
+  });
+
   test("agents that share a file give one target, and the result is settled", () => {
     const project = new Project({ "package.json": "{}" });
     const args = ["init", "--agents", Object.keys(PRIMARY_FILES).join(",")];

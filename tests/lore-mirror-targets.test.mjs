@@ -187,6 +187,10 @@ describe("a person's file", () => {
     "the notes heading": "Above.\n\n## My notes\n\nBelow.\n",
     "a heading that only starts like ours": "## Lorem ipsum\n\nAbove.\n\n---\n\nBelow.\n",
     "a heading about lore": "## Lore of the northern kingdoms\n\nDragons.\n\n---\n\nBelow.\n",
+    "a Lore heading of its own": "# Game\n\n## Lore\n\nDragons.\n\n## Build\n\nRun make.\n",
+    "a Lore heading and a rule": "## Lore\n\nDragons.\n\n---\n\nBelow.\n",
+    "a Lore heading with a remark, a BOM and CRLF": "\uFEFF## LORE (world)\r\n\r\nDragons.\r\n\r\n---\r\n",
+    "a Lore heading, and notes under a later one": "## Lore\n\nDragons.\n\n## Build\n\nMake.\n\n## My notes\n\nMine.\n",
     "our heading in a fence": `Example:\n\n\`\`\`\n${mirror()}\`\`\`\n`,
   })) {
     test(`with ${name} is skipped until it is taken over`, () => {
@@ -194,6 +198,9 @@ describe("a person's file", () => {
       const { touched, output } = project.lore(["mirror"]);
       assert.deepEqual(touched, ["AGENTS.md"]);
       assertHolds(output, "CLAUDE.md", "--take-over");
+      project.unchangedBy(["mirror", "reset", "CLAUDE.md", "--yes"], { status: 1 });
+      assert.equal(project.lore(["compress", "--yes"]).tree["CLAUDE.md"], text);
+      assert.equal(new Project({ "CLAUDE.md": text }).lore(["init", "--yes"]).tree["CLAUDE.md"], text);
       assertTakenOver(text, project.lore(["mirror", "--take-over", "CLAUDE.md"]).tree["CLAUDE.md"]);
       project.unchangedBy(["mirror", "--take-over", "CLAUDE.md"]);
     });

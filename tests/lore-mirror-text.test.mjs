@@ -118,8 +118,31 @@ describe("the boundary", () => {
     assertHolds(archived, "Never deploy on Fridays.");
   });
 
+  test("what a person wrote in a scope's row is archived", () => {
+    for (const row of [" (ask Ana)", ", see `docs/`"]) {
+      const text = mirror({ scopes: { api: null } }).replace("api/`", `api/\`${row}`);
+      const project = mirroring(["CLAUDE.md"], { ".lore/scopes/api/": "", "CLAUDE.md": text });
+      project.lore(["mirror"]);
+      assertHolds(Object.values(project.archive).join(""), row);
+    }
+  });
+
+  test("a bare heading is ours if our notes heading ends its section", () => {
+    for (const below of [BOUNDARY, "## My notes\n"]) {
+      const { text, archived } = refresh(`## Lore\n\nOld text.\n\n${below}Mine.\n`);
+      assert.ok(text.startsWith(index(CURRENT)) && text.endsWith("Mine.\n"), text);
+      assertHolds(archived, "Old text.");
+    }
+  });
+
+  test("a person's own Lore heading above ours stays theirs", () => {
+    for (const above of ["## Lore\n\nDragons.\n\n", "## Lore\n\nDragons.\n\n---\n\n"]) {
+      assert.deepEqual(refresh(above + mirror()), { text: above + mirror(CURRENT), archived: "" });
+    }
+  });
+
   test("with no boundary the old text is archived, and an empty notes section is added", () => {
-    const { text, archived } = refresh("# Title\n\n## Lore\n\nOld text.\n\n## Build\n\nRun make.\n");
+    const { text, archived } = refresh("# Title\n\n## Lore (auto-managed)\n\nOld text.\n\n## Build\n\nRun make.\n");
     assert.equal(text, `# Title\n\n${mirror(CURRENT)}`);
     assertHolds(archived, "Old text.\n\n## Build\n\nRun make.\n");
   });
@@ -142,7 +165,7 @@ describe("the boundary", () => {
     const project = mirroring(["CLAUDE.md"], { ...GLOBAL, "CLAUDE.md": mirror() });
     project.chmod("CLAUDE.md", 0o600);
     assert.deepEqual(project.lore(["mirror"]).touched, ["CLAUDE.md"]);
-    assert.deepEqual(project.modes("CLAUDE.md"), [0o600, 0o600]);
+    assert.deepEqual(new Set(project.modes("CLAUDE.md")), new Set([0o600]));
   });
 });
 
@@ -216,6 +239,12 @@ describe("mirror reset", () => {
     const { tree } = project.lore(["mirror", "reset", MDC, "--yes"]);
     assert.ok(tree[MDC].startsWith(FRONTMATTER) && tree[MDC].endsWith(mirror()), tree[MDC]);
     assertHolds(tree[MDC] + Object.values(project.archive), "Above the heading.", "Inside the index.", NOTES);
+  });
+
+  test("keeps what a person added to the notes heading", () => {
+    const renamed = (text) => text.replace("(free edit)", "(ask Ana first)");
+    const project = mirroring(["CLAUDE.md"], { "CLAUDE.md": renamed(mirror({}, NOTES)) });
+    assert.equal(project.lore(RESET).tree["CLAUDE.md"], renamed(mirror()));
   });
 
   test("leaves the notes when they cannot be archived", () => {

@@ -68,7 +68,7 @@ for (const engine of ENGINES) {
         [
           [about("CLAUDE.md"), TAKE_OVER],
           [about("AGENTS.md"), PRESERVE],
-          [AGENTS, DOWN + TOGGLE + ENTER],
+          [AGENTS, DOWN + DOWN + TOGGLE + ENTER],
           [SCOPES, TOGGLE + ENTER],
         ],
       );
@@ -82,7 +82,7 @@ for (const engine of ENGINES) {
 
     test("init offers every agent, and choosing none is valid", () => {
       const { tree, output } = lore({}, ["init"], [[AGENTS, ENTER]]);
-      assert.match(output, /Claude Code.*Cursor.*Cline.*Aider.*Codex.*OpenCode.*Windsurf.*Copilot.*Continue/s);
+      assert.match(output, /Claude Code.*Codex.*Cursor.*Copilot.*OpenCode.*Gemini.*Windsurf.*Cline.*Continue.*Aider/s);
       assert.deepEqual(targetsIn(tree), []);
     });
 

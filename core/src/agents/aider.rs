@@ -10,6 +10,7 @@ pub static AGENT: Agent = Agent {
         root_files: &["CONVENTIONS.md"],
         bridge: Some(Bridge::Listing(".aider.conf.yml", "read")),
         nested: false,
+        mirrors: &["AGENTS.md", "CONVENTIONS.md"],
         ..Instructions::AGENTS_MD
     },
     rules: Rules::IN_AGENTS_MD,

@@ -27,6 +27,7 @@ pub static AGENT: Agent = Agent {
         fallback: Some("AGENTS.md"),
         root_files: &[".claude/CLAUDE.md"],
         imports: true,
+        mirrors: &["CLAUDE.md", ".claude/CLAUDE.md"],
         ..Instructions::AGENTS_MD
     },
     rules: Rules {

@@ -11,6 +11,7 @@ pub static AGENT: Agent = Agent {
         root_files: &[".continuerules"],
         displaced: &["AGENT.md"],
         nested: false,
+        mirrors: &[".continue/rules/lore.md"],
         ..Instructions::AGENTS_MD
     },
     rules: Rules::in_folder(Home::own(&[Place::nested(".continue/rules", ".md").with_mirrors()]), RuleFormat::GlobList),

@@ -13,6 +13,7 @@ pub static AGENT: Agent = Agent {
         borrowed: &["CLAUDE.md", "GEMINI.md"],
         root_files: &[ROOT_FILE],
         imports: true,
+        mirrors: &[ROOT_FILE],
         ..Instructions::AGENTS_MD
     },
     rules: Rules {

@@ -5,7 +5,12 @@ pub static AGENT: Agent = Agent {
     name: "Cursor",
     facts: ("cursor.com/docs", "2026-11"),
     proven: &[],
-    instructions: Instructions { borrowed: &["CLAUDE.md"], root_files: &[".cursorrules"], ..Instructions::AGENTS_MD },
+    instructions: Instructions {
+        borrowed: &["CLAUDE.md"],
+        root_files: &[".cursorrules"],
+        mirrors: &[".cursorrules", ".cursor/rules/*.mdc"],
+        ..Instructions::AGENTS_MD
+    },
     rules: Rules {
         home: Home { own: &[Place::nested(".cursor/rules", ".mdc").with_mirrors()], borrowed: &[] },
         format: RuleFormat::AlwaysApply,

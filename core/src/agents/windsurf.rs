@@ -16,6 +16,7 @@ pub static AGENT: Agent = Agent {
     instructions: Instructions {
         borrowed: &["CLAUDE.md", "AGENT.md"],
         root_files: &[".windsurfrules"],
+        mirrors: &[".windsurfrules"],
         ..Instructions::AGENTS_MD
     },
     rules: Rules {

@@ -39,7 +39,12 @@ pub enum Boundary {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
+    /// The template's heading.
     Heading,
+    /// Any other `## Lore`, which a person may have written.
+    BareHeading,
+    /// Any other heading of its level or above.
+    OtherHeading,
     Rule,
     Notes,
     Start,
@@ -83,13 +88,29 @@ fn marks(text: &str, top: usize) -> Result<Vec<(Mark, Range<usize>)>, SyntaxErro
             "---" => Mark::Rule,
             START => Mark::Start,
             END => Mark::End,
-            line if is_heading(line, "Lore") => Mark::Heading,
+            line if is_heading(line, "Lore (auto-managed)") => Mark::Heading,
+            line if is_heading(line, "Lore") => Mark::BareHeading,
             line if is_heading(line, "My notes") => Mark::Notes,
+            line if line.starts_with("# ") || line.starts_with("## ") => Mark::OtherHeading,
             _ => Mark::Text,
         };
         (mark, at..lines::start_of_next_line(text, at))
     };
     Ok(all.into_iter().zip(fenced).map(mark).collect())
+}
+
+/// Whether the Lore section starts at the first of these lines. People write `## Lore` and `---` too, so a bare heading
+/// counts only if its section ends in our notes heading, with or without the rule.
+fn opens_lore(lines: &[(Mark, Range<usize>)]) -> bool {
+    let mut marks = lines.iter().map(|line| line.0).filter(|mark| *mark != Mark::Blank);
+    match marks.next() {
+        Some(Mark::Start | Mark::Heading) => true,
+        Some(Mark::BareHeading) => {
+            let end = marks.find(|mark| *mark != Mark::Text);
+            end == Some(Mark::Notes) || (end == Some(Mark::Rule) && marks.next() == Some(Mark::Notes))
+        }
+        _ => false,
+    }
 }
 
 pub fn layout(text: &str) -> Result<Layout, SyntaxError> {
@@ -100,7 +121,7 @@ pub fn layout(text: &str) -> Result<Layout, SyntaxError> {
     let marks = marks(text, top)?;
     let find = |from: usize, wanted: &[Mark]| (from..marks.len()).find(|at| wanted.contains(&marks[*at].0));
     let start_of = |at: usize| marks.get(at).map_or(text.len(), |line| line.1.start);
-    let Some(first) = find(0, &[Mark::Start, Mark::Heading]) else {
+    let Some(first) = (0..marks.len()).find(|at| marks[*at].0 != Mark::Blank && opens_lore(&marks[*at..])) else {
         return Ok(Layout { top, lore: None, has_notes_heading: find(0, &[Mark::Notes]).is_some() });
     };
     let (rewritten, boundary, mut next) = if marks[first].0 == Mark::Start {

@@ -9,11 +9,11 @@ mod parts;
 
 pub use definitions::Pass;
 
-use crate::agents;
 use crate::diagnostic::Failure;
 use crate::plan::Planned;
 use crate::snapshot::Snapshot;
 use crate::wire::{AgentName, Answer, Options, Query, Step};
+use crate::{agents, lore};
 
 impl Pass<'_> {
     /// Adds what the options ask for.
@@ -33,6 +33,7 @@ pub fn answer(snapshot: &Snapshot, query: &Query, harness: Option<&str>) -> Resu
         Query::Init {} => return init::init(snapshot, harness),
         Query::Sections { text } => Answer::Sections { parts: parts::split(text)? },
         Query::AgentFiles { paths, links } => Answer::AgentFiles { paths: agent_files::among(paths, links) },
+        Query::LoreMd {} => Answer::LoreMd { path: lore::markdown_file::read(snapshot, lore::lore_md::PATH)?.real },
         Query::Agents {} => Answer::Agents {
             agents: agents::KNOWN
                 .iter()

@@ -1,7 +1,9 @@
 //! `lore audit`: what in the store needs a person's look. It changes no entry.
 
 use super::entry::{self, Entry, LAYERS, Tag};
-use super::store::EntryFile;
+use super::language::opposition::opposed_texts;
+use super::language::signature::signature;
+use super::store::{self, EntryFile};
 use super::{Session, Stop, date, similarity};
 use crate::path;
 use crate::wire::{AuditFinding, AuditKind, LoreResult};
@@ -26,15 +28,7 @@ impl Session<'_> {
         if !self.snapshot.has_requests() {
             findings.extend(ids_and_chains(&all));
             findings.extend(active.iter().filter_map(|listed| unverified(*listed, self.today)));
-            let texts: Vec<&str> = active.iter().map(|(_, entry)| entry.text.as_str()).collect();
-            let repeats = |(own, other): (usize, usize)| {
-                finding(
-                    AuditKind::Duplicate,
-                    active[own],
-                    format!("is likely a duplicate of {}", active[other].0.citation(active[other].1)),
-                )
-            };
-            findings.extend(similarity::duplicates(&texts).into_iter().map(repeats));
+            findings.extend(opposites_and_duplicates(&active));
         }
         findings.sort_by_key(|finding| finding.kind);
         let entries = all.len() as u32;
@@ -65,6 +59,25 @@ impl Session<'_> {
             .map(|typed| finding(AuditKind::MissingPath, listed, format!("names `{typed}`, which does not exist")))
             .collect()
     }
+}
+
+/// An opposite shares most words too, and must not be taken for a duplicate that can go.
+fn opposites_and_duplicates(active: &[Listed]) -> Vec<AuditFinding> {
+    let texts: Vec<&str> = active.iter().map(|(_, entry)| entry.text.as_str()).collect();
+    let mut opposed = opposed_texts(active.iter().map(|(_, entry)| entry.stances()));
+    opposed.retain(|[a, b], _| signature(texts[*a]) != signature(texts[*b]));
+    let about = |kind, own: usize, relation: &str, other: usize| {
+        finding(kind, active[own], format!("{relation} {}", active[other].0.citation(active[other].1)))
+    };
+    let contradictions = opposed
+        .keys()
+        .filter(|[a, b]| store::overlap(&active[*a].0.scope, &active[*b].0.scope))
+        .map(|[other, own]| about(AuditKind::Contradiction, *own, "seems to contradict", *other));
+    let duplicates = similarity::duplicates(&texts)
+        .into_iter()
+        .filter(|(own, other)| !opposed.contains_key(&[*other, *own]))
+        .map(|(own, other)| about(AuditKind::Duplicate, own, "is likely a duplicate of", other));
+    contradictions.chain(duplicates).collect()
 }
 
 fn unverified(listed: Listed, today: &str) -> Option<AuditFinding> {

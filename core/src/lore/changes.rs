@@ -1,6 +1,9 @@
 //! Changes to entries: what one would do, and doing it. No entry is ever deleted or moved.
 
 use super::entry::{self, Entry, LAYERS, Tag};
+use super::language::opposition::opposition;
+use super::language::signature::signature;
+use super::language::stance::stances;
 use super::similarity::closest;
 use super::store::{self, GLOBAL, Handle, Store};
 use crate::wire::{ChangeEffect, LoreEntry};
@@ -35,6 +38,16 @@ pub struct Change {
     subject: Option<Subject>,
     /// The entry that no longer does.
     pub retired: Option<Handle>,
+    /// The entries that stay although the subject says the opposite.
+    pub opposed: Vec<Handle>,
+    /// An entry that a new one may only reword.
+    pub alike: Option<Handle>,
+}
+
+impl Change {
+    fn new(effect: ChangeEffect, subject: Option<Subject>, retired: Option<Handle>) -> Self {
+        Self { effect, subject, retired, opposed: Vec::new(), alike: None }
+    }
 }
 
 pub fn valid_scope_name(name: &str) -> Result<&str, String> {
@@ -74,11 +87,7 @@ impl Store {
                 let (old, successor) =
                     (named()?, proposed.superseded_by.as_deref().map(|id| self.find(id)).transpose()?);
                 successor.map_or(Ok(()), |new| self.check_link(old, new))?;
-                Ok(Change {
-                    effect: ChangeEffect::Stale,
-                    subject: successor.map(Subject::Existing),
-                    retired: Some(old),
-                })
+                Ok(Change::new(ChangeEffect::Stale, successor.map(Subject::Existing), Some(old)))
             }
             "REFINED" => self.check_refined(named()?, proposed),
             other => Err(format!("its `type` must be NEW, STALE or REFINED, not {other:?}")),
@@ -90,6 +99,18 @@ impl Store {
             (file.scope == scope || file.scope == GLOBAL) && entry.is_active() && Some(*handle) != but
         });
         applies.map(|(handle, _, entry)| (handle, entry.text.as_str()))
+    }
+
+    fn opposed_to(&self, text: &str, scope: &str, but: Option<Handle>) -> Vec<Handle> {
+        let (own, wording) = (stances("", text), signature(text));
+        let opposed = self.entries().filter(|(handle, file, entry)| {
+            entry.is_active()
+                && Some(*handle) != but
+                && store::overlap(scope, &file.scope)
+                && own.iter().any(|own| entry.stances().iter().any(|other| opposition(own, other).is_some()))
+                && signature(&entry.text) != wording
+        });
+        opposed.map(|(handle, ..)| handle).collect()
     }
 
     /// An entry with exactly this text is used, not repeated.
@@ -105,40 +126,41 @@ impl Store {
         let typed = proposed.scope.as_deref().unwrap_or(GLOBAL);
         let scope = self.scope_named(typed).map_or_else(|| valid_scope_name(typed), Ok)?;
         let retired = proposed.contradicts.as_deref().map(|id| self.find(id)).transpose()?;
-        let likely = closest(&text, self.active_in(scope, None)).filter(|_| !proposed.force && retired.is_none());
-        let subject = likely.map_or_else(|| self.subject(scope, layer, text, retired), Subject::Existing);
+        let (wording, opposed) = (signature(&text), self.opposed_to(&text, scope, retired));
+        let others = || self.active_in(scope, None).filter(|_| !proposed.force && retired.is_none());
+        let same = others().filter(|(_, other)| signature(other) == wording).min_by_key(|(_, other)| *other != text);
+        let alike = closest(&text, others().filter(|_| same.is_none() && opposed.is_empty()));
+        let subject = same.map_or_else(|| self.subject(scope, layer, text, retired), |own| Subject::Existing(own.0));
         let effect = match (&subject, retired) {
             (_, Some(old)) => self.check_replaceable(old).map(|()| ChangeEffect::Contradiction)?,
             (Subject::Existing(_), _) => ChangeEffect::Duplicate,
-            _ => ChangeEffect::Added,
+            _ if opposed.is_empty() => ChangeEffect::Added,
+            _ => ChangeEffect::Contradiction,
         };
-        Ok(Change { effect, subject: Some(subject), retired })
+        Ok(Change { effect, subject: Some(subject), retired, opposed, alike })
     }
 
     fn check_refined(&self, old: Handle, proposed: &Proposed) -> Result<Change, String> {
         let (file, entry) = self.get(old);
         let text = proposed.text.as_deref().map(|text| valid_text(Some(text))).transpose()?;
         let Some(text) = text.filter(|text| *text != text::one_line(&entry.text)) else {
-            return Ok(Change { effect: ChangeEffect::Verified, subject: Some(Subject::Existing(old)), retired: None });
+            return Ok(Change::new(ChangeEffect::Verified, Some(Subject::Existing(old)), None));
         };
         // A proposal that is applied a second time finds its work done.
         let successor =
             entry.tag(Tag::SupersededBy).and_then(|id| self.find(id).ok()).filter(|own| self.get(*own).1.text == text);
         if let Some(done) = successor {
-            return Ok(Change {
-                effect: ChangeEffect::Duplicate,
-                subject: Some(Subject::Existing(done)),
-                retired: None,
-            });
+            return Ok(Change::new(ChangeEffect::Duplicate, Some(Subject::Existing(done)), None));
         }
         self.check_replaceable(old)?;
+        let opposed = self.opposed_to(&text, &file.scope, Some(old));
         let subject = self.subject(
             &file.scope,
             layer_named(proposed.layer.as_deref().unwrap_or(entry.layer()))?,
             text,
             Some(old),
         );
-        Ok(Change { effect: ChangeEffect::Refined, subject: Some(subject), retired: Some(old) })
+        Ok(Change { opposed, ..Change::new(ChangeEffect::Refined, Some(subject), Some(old)) })
     }
 
     fn check_replaceable(&self, old: Handle) -> Result<(), String> {
@@ -165,19 +187,14 @@ impl Store {
 
     /// The entry that a change is about, as it would be.
     pub fn preview(&self, change: &Change, today: &str) -> Option<LoreEntry> {
-        let describe = |handle| Some(self.get(handle)).map(|(file, entry)| file.describe(entry));
         match &change.subject {
-            _ if change.effect == ChangeEffect::Stale => describe(change.retired?),
-            Some(Subject::Existing(handle)) => describe(*handle),
+            _ if change.effect == ChangeEffect::Stale => Some(self.describe(change.retired?)),
+            Some(Subject::Existing(handle)) => Some(self.describe(*handle)),
             Some(Subject::New { scope, layer, text }) => {
-                let file =
-                    store::EntryFile::new(path::join(&store::folder_of(scope), LAYERS[*layer].1), scope, String::new());
-                Some(file.describe(&Entry {
-                    id: new_id(*layer, text, today),
-                    text: text.clone(),
-                    tags: vec![(Tag::Added, today.to_owned())],
-                    span: 0..0,
-                }))
+                let path = path::join(&store::folder_of(scope), LAYERS[*layer].1);
+                let tags = vec![(Tag::Added, today.to_owned())];
+                let entry = Entry::new(new_id(*layer, text, today), text.clone(), tags, 0..0);
+                Some(store::EntryFile::new(path, scope, String::new()).describe(&entry))
             }
             None => None,
         }
@@ -193,8 +210,7 @@ impl Store {
             }
             Subject::New { scope, layer, text } => {
                 let (at, id) = (self.layer_file(scope, *layer), new_id(*layer, text, today));
-                let file = &mut self.files[at];
-                file.rewrite(entry::appended(&file.text, &id, text, today));
+                self.rewrite(at, entry::appended(&self.files[at].text, &id, text, today));
                 id
             }
         });
@@ -208,7 +224,7 @@ impl Store {
     fn set_tag(&mut self, handle: Handle, tag: Tag, value: &str) {
         let (file, entry) = self.get(handle);
         let text = entry.with_tag(&file.text, tag, value);
-        self.files[handle.0].rewrite(text);
+        self.rewrite(handle.0, text);
     }
 }
 

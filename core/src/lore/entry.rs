@@ -1,8 +1,11 @@
 //! An entry: one bullet with an id, a text and tags.
 
 use super::date::day_number;
+use super::language::stance::{Stance, stances};
+use super::lines;
 use crate::edit::fence::fenced_lines;
-use crate::{hash, text};
+use crate::hash;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 /// Each layer's id prefix, file and heading.
@@ -34,6 +37,7 @@ pub struct Entry {
     pub tags: Vec<(Tag, String)>,
     /// In its file, without the last line ending.
     pub span: Range<usize>,
+    stances: OnceCell<Vec<Stance>>,
 }
 
 /// The layer, date and hash of an id.
@@ -66,7 +70,7 @@ fn opening(line: &str) -> Option<(&str, &str)> {
 }
 
 pub fn parse(file: &str) -> Vec<Entry> {
-    let lines: Vec<&str> = file.split_inclusive('\n').collect();
+    let lines: Vec<&str> = lines::split(file).collect();
     let fenced = if file.contains("```") || file.contains("~~~") {
         fenced_lines(lines.iter().map(|line| line.trim_end()))
     } else {
@@ -81,7 +85,7 @@ pub fn parse(file: &str) -> Vec<Entry> {
         match (opening(line), entries.last_mut()) {
             _ if fenced.get(at) == Some(&true) => is_open = false,
             (Some((id, rest)), _) => {
-                entries.push(Entry { id: id.to_owned(), text: rest.to_owned(), tags: Vec::new(), span });
+                entries.push(Entry::new(id.to_owned(), rest.to_owned(), Vec::new(), span));
                 is_open = true;
             }
             (None, Some(entry)) if is_open && (line.starts_with("  ") || line.starts_with('\t')) => {
@@ -96,6 +100,14 @@ pub fn parse(file: &str) -> Vec<Entry> {
 }
 
 impl Entry {
+    pub fn new(id: String, text: String, tags: Vec<(Tag, String)>, span: Range<usize>) -> Self {
+        Self { id, text, tags, span, stances: OnceCell::new() }
+    }
+
+    pub fn stances(&self) -> &[Stance] {
+        self.stances.get_or_init(|| stances("", &self.text))
+    }
+
     fn take_tags(&mut self) {
         let (mut plain, mut from) = (String::new(), 0);
         for (tag, value, span) in tags_in(&self.text) {
@@ -151,9 +163,10 @@ impl Entry {
 }
 
 pub fn appended(file: &str, id: &str, entry_text: &str, today: &str) -> String {
-    let ending = text::line_ending(file);
+    let ending = lines::ending(file);
     let follows_entry = parse(file).last().is_some_and(|last| file[last.span.end..].trim().is_empty());
-    let close = if file.is_empty() || file.ends_with('\n') { "" } else { ending };
-    let gap = if follows_entry || file.lines().last().is_none_or(|line| line.trim().is_empty()) { "" } else { ending };
+    let close = if file.is_empty() || file.ends_with(['\n', '\r']) { "" } else { ending };
+    let gap =
+        if follows_entry || lines::split(file).last().is_none_or(|line| line.trim().is_empty()) { "" } else { ending };
     format!("{file}{close}{gap}- [{id}] {entry_text} #added:{today}{ending}")
 }

@@ -1,7 +1,7 @@
 //! The text of a mirror's Lore section: where the memory is, not what it says.
 
 use super::entry::LAYERS;
-use super::store::{GLOBAL, Store};
+use super::store::{GLOBAL_FOLDER, Store};
 use crate::{path, text};
 
 const OPENING: &str = "## Lore (auto-managed)
@@ -24,7 +24,8 @@ const CLOSING_WHEN_EMPTY: &str = "
 ";
 
 pub fn render(store: &Store, has_lore_md: bool) -> String {
-    let has_global = store.files.iter().any(|file| file.scope == GLOBAL && !file.entries().is_empty());
+    let has_global =
+        store.files.iter().any(|file| path::parent(&file.path) == GLOBAL_FOLDER && !file.entries().is_empty());
     let rows: String = store.scopes.iter().map(|scope| scope_row(store, scope)).collect();
     let closing = if has_global || !rows.is_empty() { CLOSING } else { CLOSING_WHEN_EMPTY };
     let row_if = |is_shown: bool, row: &'static str| if is_shown { row } else { "" };
@@ -46,16 +47,28 @@ fn scope_row(store: &Store, scope: &str) -> String {
 }
 
 fn description_in(architecture: &str) -> Option<&str> {
-    let mut lines = architecture.trim_start_matches(text::BOM).lines();
+    let mut lines = super::lines::split(architecture.trim_start_matches(text::BOM));
     let first = lines.find_map(|line| {
         Some(line.strip_prefix("<!--")?.trim_start().strip_prefix("description:")?.split_once("-->")?.0)
     });
     first.map(str::trim).filter(|text| !text.is_empty())
 }
 
-/// Whether old Lore text is only an index, so that replacing it loses nothing.
-pub fn is_index(old: &str) -> bool {
+/// Whether old Lore text is only an index, so that replacing it with `new` loses nothing.
+pub fn is_index(old: &str, new: &str) -> bool {
     let template = [OPENING, GLOBAL_ROW, SCOPES_ROW, LORE_MD_ROW, CLOSING, CLOSING_WHEN_EMPTY].concat();
-    let is_row = |line: &str| line.starts_with("  - `") && line.contains(".lore/scopes/") && line.ends_with(['`', ')']);
-    old.lines().map(str::trim_end).all(|line| is_row(line) || template.lines().any(|own| own.starts_with(line)))
+    let is_row = |line: &str| {
+        let Some(span) = line.strip_prefix("  - ").filter(|span| span.starts_with('`')) else { return false };
+        let (ticks, inner) = span.split_at(span.len() - span.trim_start_matches('`').len());
+        let Some((_, rest)) = inner.split_once(ticks).filter(|own| own.0.trim_start().starts_with(".lore/scopes/"))
+        else {
+            return false;
+        };
+        // A description of a scope that has none was written here by hand.
+        let has_none = || new.lines().any(|own| Some(own) == line.strip_suffix(rest));
+        rest.is_empty() || (rest.starts_with(" (") && rest.ends_with(')') && !has_none())
+    };
+    old.lines()
+        .map(str::trim_end)
+        .all(|line| is_row(line) || template.lines().chain(new.lines()).any(|own| own.starts_with(line)))
 }

@@ -38,7 +38,7 @@ impl Session<'_> {
         }
         self.create_scopes()?;
         self.settings.set("mirror_targets", targets.clone().into())?;
-        if self.read(summary::PATH)?.is_none() {
+        if self.read(&self.summary_path())?.is_none() {
             self.writes.push((summary::PATH.to_owned(), summary::render(&self.store, self.today)));
         }
         self.write_mirrors(&targets)?;
@@ -71,8 +71,9 @@ impl Session<'_> {
             if let Some(description) =
                 members.iter().find(|member| member.scope == scope).and_then(|member| member.description.as_ref())
             {
-                let file = &mut self.store.files[at];
-                file.rewrite(format!("<!-- description: {} -->\n{}", index::inline(description), file.text));
+                let text =
+                    format!("<!-- description: {} -->\n{}", index::inline(description), self.store.files[at].text);
+                self.store.rewrite(at, text);
             }
         }
         Ok(())

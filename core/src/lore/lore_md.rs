@@ -1,5 +1,6 @@
 //! `.lore.md`: one bullet for each entry, under a heading for its category. Everything else in it is a person's prose.
 
+use super::lines;
 use crate::edit::SyntaxError;
 use crate::edit::fence::fenced_lines;
 use crate::text;
@@ -46,10 +47,10 @@ impl Bullet {
 }
 
 pub fn parse(saved: &str) -> Result<Outline, SyntaxError> {
-    let lines: Vec<&str> = saved.trim_start_matches(text::BOM).lines().map(str::trim_end).collect();
+    let lines: Vec<&str> = lines::split(saved.trim_start_matches(text::BOM)).map(str::trim_end).collect();
     let is_hidden = hidden_lines(&lines);
     if let Some(at) = lines.iter().position(|line| is_conflict_marker(line)) {
-        let offset = saved.split_inclusive('\n').take(at).map(str::len).sum();
+        let offset = lines::split(saved).take(at).map(str::len).sum();
         return Err(SyntaxError::at(saved, offset, "has merge conflict markers; resolve them first"));
     }
     let mut outline = Outline::default();

@@ -67,8 +67,8 @@ impl<'a> Mirror<'a> {
         let Some(lore) = &self.layout.lore else {
             return vec![match (self.saved, self.is_a_persons) {
                 (None, _) => "does not exist; run `lore mirror`",
-                (_, true) => "has no `## Lore` section; run `lore mirror --take-over` with its name",
-                (_, false) => "has no `## Lore` section; run `lore mirror`",
+                (_, true) => "has no `## Lore (auto-managed)` section; run `lore mirror --take-over` with its name",
+                (_, false) => "has no `## Lore (auto-managed)` section; run `lore mirror`",
             }];
         };
         let needs_lines = lore.boundary != Boundary::Comments;
@@ -157,7 +157,7 @@ impl<'a> Session<'a> {
         }
         if let Some(lore) = &mirror.layout.lore {
             let old = &mirror.text()[lore.text.clone()];
-            if lore.boundary == Boundary::Missing || !index::is_index(old) {
+            if lore.boundary == Boundary::Missing || !index::is_index(old, &self.index()?) {
                 self.archive(&mirror.file, old)?;
             }
         }
@@ -168,7 +168,9 @@ impl<'a> Session<'a> {
     fn existing_mirror(&self, typed: &str) -> Result<(Mirror<'a>, Lore), Failure> {
         let mirror = self.open_mirrors(&self.validate(&[typed.to_owned()])?)?.pop();
         let found = mirror.and_then(|mirror| mirror.layout.lore.clone().map(|lore| (mirror, lore)));
-        found.ok_or_else(|| Failure::action(format!("{typed} is not a mirror: it has no `## Lore` section")))
+        found.ok_or_else(|| {
+            Failure::action(format!("{typed} is not a mirror: it has no `## Lore (auto-managed)` section"))
+        })
     }
 
     pub(super) fn show_mirror(&self, typed: &str) -> Result<LoreResult, Stop> {
@@ -218,7 +220,10 @@ impl<'a> Session<'a> {
                     .concat()
             }
             _ => {
-                [&saved[..lore.text.start], &format!("{index}\n---\n{NOTES_HEADING}\n").replace('\n', ending)].concat()
+                // A person may have added to the heading.
+                let own = saved[lore.text.end..lore.frame.end].lines().find(|line| line.starts_with('#'));
+                let heading = own.filter(|own| own.contains('(')).unwrap_or(NOTES_HEADING);
+                [&saved[..lore.text.start], &format!("{index}\n---\n{heading}\n").replace('\n', ending)].concat()
             }
         };
         let mut clean = Sections::parse(&frame).in_file(&mirror.file)?;

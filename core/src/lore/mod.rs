@@ -7,8 +7,13 @@ pub(crate) mod entry;
 mod history;
 mod index;
 mod init;
+pub(crate) mod language;
+pub(crate) mod lines;
+mod loading;
 pub(crate) mod lore_md;
+pub(crate) mod markdown_file;
 mod mirrors;
+mod passages;
 mod query;
 mod settings;
 mod similarity;
@@ -30,14 +35,11 @@ use settings::Settings;
 use std::borrow::Cow;
 use store::Store;
 
+#[cfg(feature = "inspect")]
+pub use targets::mirror_files;
+
 pub const FOLDER: &str = ".lore";
 const ARCHIVE: &str = ".lore/.archive";
-
-/// The mirrors at fixed paths.
-#[cfg(feature = "inspect")]
-pub fn mirror_files() -> impl Iterator<Item = &'static str> {
-    targets::PLATFORMS.iter().flat_map(|platform| platform.files).copied()
-}
 
 /// Why a command ends without a result.
 enum Stop {

@@ -1,10 +1,11 @@
-//! `lore query`: BM25 over the texts of the entries in `.lore/` and `.lore.md`.
+//! `lore query`: BM25 over the entries and other passages in `.lore/`, and the entries in `.lore.md`.
 
 use super::entry::Entry;
 use super::lore_md::{self, Bullet};
+use super::passages::passages;
 use super::store::{EntryFile, GLOBAL, Store};
 use super::words::{is_unspaced_character, words};
-use super::{Session, usage};
+use super::{Session, markdown_file, usage};
 use crate::diagnostic::{Failure, InFile};
 use crate::wire::{LoreEntry, LoreResult};
 
@@ -23,25 +24,25 @@ fn weight(term: &str, word: &str) -> f64 {
     }
 }
 
-/// An entry of either kind.
 #[derive(Clone, Copy)]
 enum Candidate<'a> {
     Stored(&'a EntryFile, &'a Entry),
-    Learned(&'a LoreEntry),
+    /// A bullet of `.lore.md`, or a passage.
+    Untagged(&'a LoreEntry),
 }
 
 impl<'a> Candidate<'a> {
     fn id_and_text(self) -> (&'a str, &'a str) {
         match self {
             Self::Stored(_, entry) => (&entry.id, &entry.text),
-            Self::Learned(entry) => (&entry.id, &entry.text),
+            Self::Untagged(entry) => (&entry.id, &entry.text),
         }
     }
 
     fn describe(self) -> LoreEntry {
         match self {
             Self::Stored(file, entry) => file.describe(entry),
-            Self::Learned(entry) => entry.clone(),
+            Self::Untagged(entry) => entry.clone(),
         }
     }
 }
@@ -49,11 +50,19 @@ impl<'a> Candidate<'a> {
 /// It holds for the whole project. One without a marker is cited by its line.
 fn learned_entry(bullet: &Bullet) -> LoreEntry {
     let id = bullet.id.clone().unwrap_or_else(|| format!("L{}", bullet.opening + 1));
+    untagged(lore_md::PATH, id, GLOBAL, bullet.text())
+}
+
+fn passages_in(file: &EntryFile) -> impl Iterator<Item = LoreEntry> {
+    passages(file).into_iter().map(|(line, text)| untagged(file.cited_name(), format!("L{line}"), &file.scope, text))
+}
+
+fn untagged(file: &str, id: String, scope: &str, text: String) -> LoreEntry {
     LoreEntry {
-        citation: format!("[{}#{id}]", lore_md::PATH),
+        citation: format!("[{file}#{id}]"),
         id,
-        scope: GLOBAL.to_owned(),
-        text: bullet.text(),
+        scope: scope.to_owned(),
+        text,
         active: true,
         added: None,
         verified: None,
@@ -64,7 +73,7 @@ fn learned_entry(bullet: &Bullet) -> LoreEntry {
 
 impl Session<'_> {
     pub(super) fn query(&mut self, typed: &str, all: bool, limit: usize) -> Result<LoreResult, Failure> {
-        let saved = self.read(lore_md::PATH);
+        let saved = markdown_file::read(self.snapshot, lore_md::PATH).map(|file| file.text);
         let learned = match saved.and_then(|saved| lore_md::parse(saved.unwrap_or_default()).in_file(lore_md::PATH)) {
             Ok(outline) => outline.bullets.iter().map(learned_entry).collect(),
             Err(problem) if !self.snapshot.exists(super::FOLDER) => return Err(problem.into()),
@@ -88,13 +97,15 @@ fn search(store: &Store, learned: &[LoreEntry], typed: &str, all: bool, limit: u
         return Err(usage("give a word to look for: lore query [SCOPE:]TERM"));
     }
     let files = store.files.iter().filter(|file| scope.is_none_or(|scope| file.scope == scope));
+    // A scope alone lists its entries.
+    let prose: Vec<LoreEntry> = files.clone().filter(|_| !terms.is_empty()).flat_map(passages_in).collect();
     let entries = files
         .flat_map(|file| file.entries().iter().map(move |entry| (file, entry)))
         .filter(|(_, entry)| all || entry.is_active())
         .map(|(file, entry)| Candidate::Stored(file, entry));
-    let learned = learned.iter().filter(|_| scope.is_none_or(|scope| scope == GLOBAL)).map(Candidate::Learned);
+    let learned = learned.iter().filter(|_| scope.is_none_or(|scope| scope == GLOBAL));
     let (mut count, mut total_length, mut hits) = (0.0, 0.0, Vec::new());
-    for candidate in entries.chain(learned) {
+    for candidate in entries.chain(learned.chain(&prose).map(Candidate::Untagged)) {
         let (id, text) = candidate.id_and_text();
         // Measured in bytes, so that only the entries that may match are split into words.
         let length = text.len() as f64;

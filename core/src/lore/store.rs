@@ -1,19 +1,22 @@
 //! The entry files of `.lore/`, as read and as edited.
 
 use super::entry::{self, Entry, LAYERS, Tag};
-use crate::diagnostic::{Failure, InFile};
-use crate::scan::folder_files;
+use super::markdown_file::{self, MarkdownFile, has_markdown_name};
+use super::{FOLDER, summary};
+use crate::diagnostic::Failure;
+use crate::path;
 use crate::snapshot::{Found, Snapshot};
-use crate::wire::{Diagnostic, LoreEntry, Read};
-use crate::{path, text};
+use crate::wire::{Code, Diagnostic, LoreEntry, Read};
 use std::cell::OnceCell;
 
 pub const GLOBAL: &str = "_global";
-const GLOBAL_FOLDER: &str = ".lore/_global";
+pub const GLOBAL_FOLDER: &str = ".lore/_global";
 const SCOPES_FOLDER: &str = ".lore/scopes";
 
 pub struct EntryFile {
     pub path: String,
+    /// Through links, several entry files may be one.
+    real: String,
     pub scope: String,
     pub text: String,
     entries: OnceCell<Vec<Entry>>,
@@ -35,9 +38,14 @@ pub fn folder_of(scope: &str) -> String {
     if scope == GLOBAL { GLOBAL_FOLDER.to_owned() } else { path::join(SCOPES_FOLDER, scope) }
 }
 
+/// Whether entries of the two scopes can hold for the same code.
+pub fn overlap(a: &str, b: &str) -> bool {
+    a == b || a == GLOBAL || b == GLOBAL
+}
+
 impl EntryFile {
     pub fn new(path: String, scope: &str, text: String) -> Self {
-        Self { path, scope: scope.to_owned(), text, entries: OnceCell::new(), is_edited: false }
+        Self { real: path.clone(), path, scope: scope.to_owned(), text, entries: OnceCell::new(), is_edited: false }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -45,7 +53,11 @@ impl EntryFile {
     }
 
     pub fn citation(&self, entry: &Entry) -> String {
-        format!("[{}#{}]", path::below(super::FOLDER, &self.path).unwrap_or_default(), entry.id)
+        format!("[{}#{}]", self.cited_name(), entry.id)
+    }
+
+    pub fn cited_name(&self) -> &str {
+        path::below(FOLDER, &self.path).unwrap_or_default()
     }
 
     pub fn describe(&self, entry: &Entry) -> LoreEntry {
@@ -62,35 +74,58 @@ impl EntryFile {
             superseded_by: tag(Tag::SupersededBy),
         }
     }
-
-    pub fn rewrite(&mut self, text: String) {
-        (self.text, self.entries, self.is_edited) = (text, OnceCell::new(), true);
-    }
 }
 
 impl Store {
     pub fn load(snapshot: &Snapshot) -> Self {
         let mut store = Self { scopes: Vec::new(), files: Vec::new(), problems: Vec::new() };
+        for name in snapshot.children(&snapshot.find(FOLDER, Read::Tree).real) {
+            let (path, usual) = (path::join(FOLDER, name), path::join(FOLDER, &name.to_lowercase()));
+            if [GLOBAL_FOLDER, SCOPES_FOLDER].contains(&usual.as_str()) && path != usual && !snapshot.exists(&usual) {
+                store.problems.push(Diagnostic::new(
+                    Code::Unreadable,
+                    &path,
+                    format!("is not read; rename it to {usual}"),
+                ));
+            }
+        }
         let names = store.folder(snapshot, SCOPES_FOLDER).map(|real| snapshot.children(&real)).unwrap_or_default();
         let visible = names.into_iter().filter(|name| !name.starts_with('.') && *name != GLOBAL);
         let scopes: Vec<&str> = visible.filter(|name| store.folder(snapshot, &folder_of(name)).is_some()).collect();
         scopes.into_iter().for_each(|scope| store.add_scope(scope));
-        let global = store.folder(snapshot, GLOBAL_FOLDER).map(|_| GLOBAL.to_owned());
-        for scope in global.into_iter().chain(store.scopes.clone()) {
-            let folder = folder_of(&scope);
-            let found = folder_files(snapshot, &folder);
-            store.problems.extend(found.problems);
-            for (name, file) in
-                found.files.iter().filter(|(name, _)| !name.contains('/') && name.to_ascii_lowercase().ends_with(".md"))
-            {
-                let path = path::join(&folder, name);
-                match text::decode(&file.bytes).in_file(&path) {
-                    Ok(text) => store.files.push(EntryFile::new(path, &scope, text.to_owned())),
-                    Err(problem) => store.problems.push(*problem),
-                }
+        for scope in [GLOBAL.to_owned()].into_iter().chain(store.scopes.clone()) {
+            for path in store.markdown_in(snapshot, &folder_of(&scope)) {
+                let file = store.open(snapshot, path, &scope);
+                store.files.extend(file);
+            }
+        }
+        // A file that lies in no scope's folder holds for all of them.
+        for path in [store.markdown_in(snapshot, FOLDER), store.markdown_in(snapshot, SCOPES_FOLDER)].concat() {
+            if !path.eq_ignore_ascii_case(summary::PATH) && !path::is_personal(&path) {
+                let file = store.open(snapshot, path, GLOBAL);
+                let is_new = |file: &EntryFile| store.files.iter().all(|other| other.real != file.real);
+                store.files.extend(file.filter(is_new));
             }
         }
         store
+    }
+
+    fn markdown_in(&mut self, snapshot: &Snapshot, folder: &str) -> Vec<String> {
+        let names = self.folder(snapshot, folder).map(|real| snapshot.children(&real)).unwrap_or_default();
+        let paths = names.into_iter().filter(|name| has_markdown_name(name)).map(|name| path::join(folder, name));
+        paths.filter(|path| !matches!(snapshot.find(path, Read::File).found, Found::Folder)).collect()
+    }
+
+    fn open(&mut self, snapshot: &Snapshot, path: String, scope: &str) -> Option<EntryFile> {
+        let MarkdownFile { real, text } =
+            markdown_file::read(snapshot, &path).map_err(|problem| self.problems.push(*problem)).ok()?;
+        // Its entries would reach the digest, which is shared.
+        if path::is_personal(&real) && !path::is_personal(&path) {
+            let cause = format!("is a link to the personal file {real}; replace it with a file of its own");
+            self.problems.push(Diagnostic::new(Code::Unreadable, &path, cause));
+            return None;
+        }
+        Some(EntryFile { real, ..EntryFile::new(path, scope, text.unwrap_or_default().to_owned()) })
     }
 
     /// The real path, if it is a folder.
@@ -98,7 +133,7 @@ impl Store {
         let entry = snapshot.find(path, Read::Tree);
         match entry.found {
             Found::Folder => return Some(entry.real),
-            Found::Blocked(problem) => self.problems.push(*problem),
+            Found::Blocked(problem) if !self.problems.contains(&problem) => self.problems.push(*problem),
             _ => {}
         }
         None
@@ -151,6 +186,20 @@ impl Store {
 
     pub fn get(&self, (file, entry): Handle) -> (&EntryFile, &Entry) {
         (&self.files[file], &self.files[file].entries()[entry])
+    }
+
+    pub fn describe(&self, handle: Handle) -> LoreEntry {
+        let (file, entry) = self.get(handle);
+        file.describe(entry)
+    }
+
+    pub fn rewrite(&mut self, at: usize, text: String) {
+        let real = self.files[at].real.clone();
+        for file in self.files.iter_mut().filter(|file| file.real == real) {
+            (file.text, file.entries) = (text.clone(), OnceCell::new());
+        }
+        // It is written once, under the first of its names.
+        self.files.iter_mut().filter(|file| file.real == real).take(1).for_each(|file| file.is_edited = true);
     }
 
     /// The entry with an id or a citation. Of several, the only active one.

@@ -1,11 +1,12 @@
 //! `lore compress`: the digest in `SUMMARY.md`.
 
-use super::entry::{LAYERS, Tag};
-use super::store::{GLOBAL, Store};
+use super::entry::{Entry, LAYERS, Tag};
+use super::store::{EntryFile, GLOBAL, Store};
 use super::{Session, Stop, date, index};
 use crate::diagnostic::Failure;
-use crate::text;
-use crate::wire::{LoreChoice, LoreQuestion, LoreResult, MirrorOutcome, MirrorStatus};
+use crate::wire::{LoreChoice, LoreQuestion, LoreResult, MirrorOutcome, MirrorStatus, Read};
+use crate::{path, text};
+use std::collections::BTreeSet;
 
 pub const PATH: &str = ".lore/SUMMARY.md";
 const TITLE: &str = "# .lore SUMMARY";
@@ -17,6 +18,14 @@ fn active_count(store: &Store) -> usize {
     store.entries().filter(|(.., entry)| entry.is_active()).count()
 }
 
+fn scope_heading(scope: &str) -> String {
+    if scope == GLOBAL { "## Global (`_global/`)".to_owned() } else { format!("## Scope: {}", index::inline(scope)) }
+}
+
+fn row(file: &EntryFile, entry: &Entry) -> String {
+    format!("- {} — {}", entry.text, file.citation(entry))
+}
+
 pub fn render(store: &Store, today: &str) -> String {
     let mut digest = format!(
         "{TITLE}\n\n{DATE_LINE}{today}\n{TOTAL_LINE}{} across {} scopes\n",
@@ -24,11 +33,7 @@ pub fn render(store: &Store, today: &str) -> String {
         store.scopes.len()
     );
     for scope in [GLOBAL].into_iter().chain(store.scopes.iter().map(String::as_str)) {
-        digest += &if scope == GLOBAL {
-            "\n## Global (`_global/`)\n".to_owned()
-        } else {
-            format!("\n## Scope: {}\n", index::inline(scope))
-        };
+        digest += &format!("\n{}\n", scope_heading(scope));
         for (layer, _, heading) in LAYERS {
             let files = store.files.iter().filter(|file| file.scope == scope);
             let mut entries: Vec<_> =
@@ -37,36 +42,44 @@ pub fn render(store: &Store, today: &str) -> String {
             entries.sort_by_key(|(_, entry)| std::cmp::Reverse((entry.tag(Tag::Verified), entry.tag(Tag::Added))));
             if !entries.is_empty() {
                 digest += &format!("\n### {heading}\n\n");
-                digest.extend(
-                    entries
-                        .iter()
-                        .take(PER_LAYER)
-                        .map(|(file, entry)| format!("- {} — {}\n", entry.text, file.citation(entry))),
-                );
+                digest.extend(entries.iter().take(PER_LAYER).map(|(file, entry)| row(file, entry) + "\n"));
             }
         }
     }
     digest
 }
 
-/// Whether a summary holds nothing that rebuilding it would lose.
-fn is_generated(summary: &str) -> bool {
-    let starts = [TITLE, DATE_LINE, TOTAL_LINE, "## Global (", "## Scope: "];
-    let is_heading = |line: &str| LAYERS.iter().any(|layer| line.strip_prefix("### ") == Some(layer.2));
-    let is_row = |line: &str| line.starts_with("- ") && line.contains(" — [") && line.ends_with(']');
-    summary.lines().map(str::trim_end).all(|line| {
-        line.is_empty() || is_heading(line) || is_row(line) || starts.iter().any(|start| line.starts_with(start))
-    })
+/// Whether a summary holds nothing that rebuilding it would lose. People and agents write summaries in our layout, so
+/// a line's shape proves nothing: it must be one that the store gives.
+fn is_generated(summary: &str, store: &Store) -> bool {
+    let scopes = [GLOBAL].into_iter().chain(store.scopes.iter().map(String::as_str)).map(scope_heading);
+    let layers = LAYERS.iter().map(|layer| format!("### {}", layer.2));
+    let rows = store.entries().map(|(_, file, entry)| row(file, entry));
+    let known: BTreeSet<String> = scopes.chain(layers).chain(rows).chain([TITLE.to_owned(), String::new()]).collect();
+    let is_date = |line: &str| line.strip_prefix(DATE_LINE).and_then(date::day_number).is_some();
+    let is_total = |line: &str| {
+        line.strip_prefix(TOTAL_LINE)
+            .is_some_and(|rest| rest.replace(|c: char| c.is_ascii_digit(), "") == " across  scopes")
+    };
+    summary.lines().map(str::trim_end).all(|line| known.contains(line) || is_date(line) || is_total(line))
 }
 
 impl Session<'_> {
+    /// In the letter case that it has, since macOS and Windows could not hold a second one.
+    pub(super) fn summary_path(&self) -> String {
+        let names = self.snapshot.children(&self.snapshot.find(super::FOLDER, Read::Tree).real);
+        let mut paths = names.into_iter().map(|name| path::join(super::FOLDER, name));
+        paths.find(|own| own.eq_ignore_ascii_case(PATH)).unwrap_or_else(|| PATH.to_owned())
+    }
+
     pub(super) fn compress(&mut self) -> Result<LoreResult, Stop> {
         self.store.require_whole()?;
-        let saved = self.read(PATH)?.unwrap_or_default();
-        if !is_generated(&text::clean(saved)) {
+        let path = self.summary_path();
+        let saved = self.read(&path)?.unwrap_or_default();
+        if !is_generated(&text::clean(saved), &self.store) {
             self.archive("SUMMARY.md", saved)?;
         }
-        self.writes.push((PATH.to_owned(), text::saved_like(saved, &render(&self.store, self.today))));
+        self.writes.push((path, text::saved_like(saved, &render(&self.store, self.today))));
         if self.settings.flag("auto_mirror")? {
             self.refresh_mirrors()?
         } else {
@@ -99,7 +112,7 @@ impl Session<'_> {
     }
 
     pub(super) fn suggest_compress(&mut self) -> Result<(), Failure> {
-        let summary = self.read_clean(PATH)?.unwrap_or_default();
+        let summary = self.read_clean(&self.summary_path())?.unwrap_or_default();
         let last = summary.lines().find_map(|line| line.strip_prefix(DATE_LINE));
         let age = last.and_then(|last| date::days_between(last.trim(), self.today));
         let (count, most) = (active_count(&self.store) as i64, self.settings.threshold("max_entries", 500)?);

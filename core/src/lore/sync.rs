@@ -43,7 +43,9 @@ impl Session<'_> {
             self.store.apply(change, self.today);
         }
         let entry = self.store.preview(change, self.today).ok_or_else(|| invalid(number, "it names no entry"))?;
-        Ok(LoreChange { number, effect: change.effect, applied, entry, supersedes })
+        let opposes = change.opposed.iter().map(|other| self.store.describe(*other)).collect();
+        let resembles = change.alike.map(|other| self.store.describe(other));
+        Ok(LoreChange { number, effect: change.effect, applied, entry, supersedes, opposes, resembles })
     }
 
     pub(super) fn add(
@@ -57,7 +59,7 @@ impl Session<'_> {
         let (layer, scope, text) = (Some(layer.to_owned()), scope.map(str::to_owned), Some(text.to_owned()));
         let proposed = Proposed { kind: "NEW".to_owned(), layer, scope, text, force, ..Proposed::default() };
         let change = self.store.check(&proposed).map_err(|cause| usage(format!("the entry was not added: {cause}")))?;
-        Ok(LoreResult::Add { change: self.carry_out(1, &change, true)? })
+        Ok(LoreResult::Add { change: Box::new(self.carry_out(1, &change, true)?) })
     }
 
     pub(super) fn sync(&mut self, proposal: &str, head: Option<&str>) -> Result<LoreResult, Stop> {
@@ -97,7 +99,11 @@ fn as_choice(change: &LoreChange) -> LoreChoice {
         ChangeEffect::Refined => "Reword to",
         ChangeEffect::Contradiction => "Contradict with",
     };
-    let hint = change.supersedes.as_ref().map_or(change.entry.citation.clone(), |old| format!("replaces {old}"));
+    let hint = match (&change.supersedes, change.opposes.first()) {
+        (Some(old), _) => format!("replaces {old}"),
+        (None, Some(other)) => format!("opposes \"{}\"", other.text),
+        (None, None) => change.entry.citation.clone(),
+    };
     LoreChoice {
         value: change.number.to_string(),
         label: format!("{verb}: {}", change.entry.text),

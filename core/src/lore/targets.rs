@@ -1,6 +1,7 @@
 //! Which files are mirrors. A list is validated whole before any file on it is touched.
 
 use super::{Session, Stop, usage};
+use crate::agents::{self, Agent};
 use crate::diagnostic::Failure;
 use crate::reconcile::Files;
 use crate::snapshot::Found;
@@ -8,55 +9,44 @@ use crate::text::distinct;
 use crate::wire::{FailureCode, LoreChoice, LoreQuestion, Read};
 use crate::{lock, path};
 
-const RULES_FOLDER: &str = ".cursor/rules";
-
-pub struct Platform {
-    pub id: &'static str,
-    name: &'static str,
-    /// The first is the one that gets created.
-    pub files: &'static [&'static str],
-    /// Any `.mdc` directly in this folder is accepted too.
-    folder: Option<&'static str>,
+/// Every file that may be a mirror, with `*` for any name.
+fn allowlist() -> impl Iterator<Item = &'static str> {
+    agents::KNOWN.iter().flat_map(|agent| agent.instructions.mirrors).copied()
 }
 
-const fn platform(id: &'static str, name: &'static str, files: &'static [&'static str]) -> Platform {
-    Platform { id, name, files, folder: None }
+/// The mirrors at fixed paths.
+pub fn mirror_files() -> impl Iterator<Item = &'static str> {
+    allowlist().filter(|allowed| !allowed.contains('*'))
 }
 
-pub const PLATFORMS: [Platform; 9] = [
-    platform("claude", "Claude Code", &["CLAUDE.md", ".claude/CLAUDE.md"]),
-    Platform { folder: Some(RULES_FOLDER), ..platform("cursor", "Cursor", &[".cursorrules"]) },
-    platform("cline", "Cline", &[".clinerules"]),
-    platform("aider", "Aider", &["AGENTS.md", "CONVENTIONS.md"]),
-    platform("codex", "Codex", &["AGENTS.md"]),
-    platform("opencode", "OpenCode", &["AGENTS.md"]),
-    platform("windsurf", "Windsurf", &[".windsurfrules"]),
-    platform("copilot", "GitHub Copilot", &[".github/copilot-instructions.md"]),
-    platform("continue", "Continue.dev", &[".continue/rules/lore.md"]),
-];
+fn fits(allowed: &str, file: &str) -> bool {
+    let Some((start, end)) = allowed.split_once('*') else { return allowed == file };
+    let name = file.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    name.is_some_and(|name| !name.is_empty() && !name.contains('/'))
+}
 
-impl Platform {
-    pub fn reads(&self, file: &str) -> bool {
-        let is_rule = |folder| {
-            path::parent(file) == folder && path::name(file).strip_suffix(".mdc").is_some_and(|name| !name.is_empty())
-        };
-        self.files.contains(&file) || self.folder.is_some_and(is_rule)
-    }
+fn is_served(agent: &Agent, files: &[String]) -> bool {
+    files.iter().any(|file| agent.instructions.mirrors.iter().any(|allowed| fits(allowed, file)))
+}
+
+/// An agent by its id or its name, or a group such as `fleet`.
+fn agents_named(typed: &str) -> Option<Vec<&'static Agent>> {
+    let by_name = || agents::KNOWN.iter().find(|agent| agent.name.eq_ignore_ascii_case(typed));
+    agents::named(&typed.to_ascii_lowercase()).or_else(|| Some(vec![*by_name()?]))
 }
 
 /// The target in its normal form, or why it cannot be one.
-fn normalise(typed: &str) -> Result<String, &'static str> {
+fn normalise(typed: &str) -> Result<String, String> {
     let slashed = typed.replace('\\', "/");
     match slashed.as_bytes() {
-        [] => Err("is empty"),
-        bytes if bytes.contains(&0) => Err("holds a NUL byte"),
-        [b'/', ..] | [_, b':', ..] => Err("is an absolute path"),
-        _ if path::components(&slashed).any(|part| part == "..") => Err("holds a `..`"),
-        _ => path::parse(&slashed).filter(|file| PLATFORMS.iter().any(|platform| platform.reads(file))).ok_or(
-            "is not a file that agents read; the choices are CLAUDE.md, .claude/CLAUDE.md, AGENTS.md, CONVENTIONS.md, \
-             .cursorrules, .cursor/rules/NAME.mdc, .clinerules, .windsurfrules, .github/copilot-instructions.md and \
-             .continue/rules/lore.md",
-        ),
+        [] => Err("is empty".into()),
+        bytes if bytes.contains(&0) => Err("holds a NUL byte".into()),
+        [b'/', ..] | [_, b':', ..] => Err("is an absolute path".into()),
+        _ if path::components(&slashed).any(|part| part == "..") => Err("holds a `..`".into()),
+        _ => path::parse(&slashed).filter(|file| allowlist().any(|allowed| fits(allowed, file))).ok_or_else(|| {
+            let choices = distinct(allowlist()).join(", ").replace('*', "NAME");
+            format!("is not a file that agents read; the choices are {choices}")
+        }),
     }
 }
 
@@ -67,7 +57,7 @@ impl Session<'_> {
         };
         let files = typed
             .iter()
-            .map(|file| normalise(file).map_err(|cause| refuse(file, cause)))
+            .map(|file| normalise(file).map_err(|cause| refuse(file, &cause)))
             .collect::<Result<Vec<_>, _>>()?;
         // All are asked for in one round, before the first can fail.
         let entries: Vec<_> = files.iter().map(|file| (file, self.snapshot.find(file, Read::Entry).found)).collect();
@@ -120,12 +110,11 @@ impl Session<'_> {
     /// The platform files that exist.
     pub(super) fn detect(&mut self) -> Result<Vec<String>, Failure> {
         let snapshot = self.snapshot;
-        let rules = snapshot
-            .children(&snapshot.find(RULES_FOLDER, Read::Tree).real)
-            .into_iter()
-            .map(|name| path::join(RULES_FOLDER, name));
-        let fixed = PLATFORMS.iter().flat_map(|platform| platform.files).map(|file| (*file).to_owned());
-        let mut found = distinct(fixed.chain(rules.filter(|file| normalise(file).is_ok())));
+        let in_folders = allowlist().filter(|allowed| allowed.contains('*')).map(path::parent).flat_map(|folder| {
+            snapshot.children(&snapshot.find(folder, Read::Tree).real).into_iter().map(|name| path::join(folder, name))
+        });
+        let fixed = mirror_files().map(str::to_owned);
+        let mut found = distinct(fixed.chain(in_folders.filter(|file| normalise(file).is_ok())));
         found.retain(|file| {
             !matches!(snapshot.find(file, Read::Entry).found, Found::Absent | Found::UnderFile(_))
                 && !self.is_folder(file)
@@ -155,19 +144,18 @@ impl Session<'_> {
 
     /// Asks which agents are in use, and gives a file for each that none of `covered` serves.
     pub(super) fn files_for_agents(&mut self, mirrors: &[String], covered: &[String]) -> Result<Vec<String>, Stop> {
-        let is_served = |platform: &Platform, files: &[String]| files.iter().any(|file| platform.reads(file));
-        let ids = || PLATFORMS.iter().map(|platform| platform.id).collect::<Vec<_>>().join(", ");
+        let ids = || agents::harness_names().collect::<Vec<_>>().join(", ");
         let names = match &self.answers.agents {
             Some(names) => names.clone(),
             None if self.answers.yes => Vec::new(),
             None if self.interactive => {
-                let choice = |own: &Platform| LoreChoice {
+                let choice = |own: &&Agent| LoreChoice {
                     value: own.id.into(),
                     label: own.name.into(),
-                    hint: own.files[0].into(),
-                    selected: is_served(own, mirrors),
+                    hint: own.instructions.mirrors[0].into(),
+                    selected: is_served(own, mirrors) && self.missing_bridge(own, mirrors).is_none(),
                 };
-                return Err(Stop::Ask(LoreQuestion::Agents { choices: PLATFORMS.iter().map(choice).collect() }));
+                return Err(Stop::Ask(LoreQuestion::Agents { choices: agents::KNOWN.iter().map(choice).collect() }));
             }
             None => {
                 return Err(usage(format!(
@@ -177,16 +165,16 @@ impl Session<'_> {
                 .into());
             }
         };
-        let mut files = Vec::new();
+        let mut chosen = Vec::new();
         for name in names {
-            let platform =
-                PLATFORMS.iter().find(|own| own.id.eq_ignore_ascii_case(&name) || own.name.eq_ignore_ascii_case(&name));
-            let platform =
-                platform.ok_or_else(|| usage(format!("unknown agent {name:?}; the valid ones are {}", ids())))?;
-            if !is_served(platform, covered) && !self.is_folder(platform.files[0]) {
-                files.push(platform.files[0].to_owned());
-            }
+            let unknown = || usage(format!("unknown agent {name:?}; the valid ones are {}", ids()));
+            chosen.extend(agents_named(&name).ok_or_else(unknown)?);
         }
-        Ok(self.validate(&files)?)
+        let unserved = chosen.iter().filter(|agent| !is_served(agent, covered));
+        let mut files = distinct(unserved.map(|agent| agent.instructions.mirrors[0]));
+        files.retain(|file| !self.is_folder(file));
+        let files = self.validate(&files)?;
+        self.warn_about_loading(&chosen, &[covered, &files].concat());
+        Ok(files)
     }
 }

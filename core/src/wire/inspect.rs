@@ -88,6 +88,8 @@ wire! {
     #[serde(rename_all = "camelCase")]
     pub enum Query {
         Agents {},
+        /// Where `.lore.md` is, with every link followed.
+        LoreMd {},
         /// Which of these paths are agent files. `links` are pairs of a link among them and its end.
         AgentFiles { paths: Vec<String>, links: Vec<(String, String)> },
         Sections { text: String },
@@ -98,6 +100,7 @@ wire! {
     #[serde(tag = "query", rename_all = "camelCase")]
     pub enum Answer {
         Agents { agents: Vec<AgentName> },
+        LoreMd { path: String },
         AgentFiles { paths: Vec<String> },
         Sections { parts: Vec<Part> },
         Init {

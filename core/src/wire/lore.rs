@@ -91,7 +91,7 @@ wire! {
         MirrorReset,
         Index { text: String },
         Query { total: u32, entries: Vec<LoreEntry> },
-        Add { change: LoreChange },
+        Add { change: Box<LoreChange> },
         Sync { changes: Vec<LoreChange> },
         SyncStatus { since: Option<String>, scopes: Vec<ScopeChanges> },
         Compress { entries: u32, scopes: u32 },
@@ -122,7 +122,7 @@ wire! {
         pub id: String,
         pub scope: String,
         pub text: String,
-        /// `[FILE#ID]`, relative to `.lore/`; or `[.lore.md#ID]`.
+        /// `[FILE#ID]`, relative to `.lore/`; or `[.lore.md#ID]`. Text that has no id is cited by its line, as `L12`.
         pub citation: String,
         pub active: bool,
         pub added: Option<String>,
@@ -141,6 +141,10 @@ wire! {
         pub entry: LoreEntry,
         /// The citation of the entry that it replaces.
         pub supersedes: Option<String>,
+        /// The active entries that seem to say the opposite. They stay until a person retires them.
+        pub opposes: Vec<LoreEntry>,
+        /// If it is new and opposes none, the entry that shares most of its words.
+        pub resembles: Option<LoreEntry>,
     }
 
     #[derive(Copy, PartialEq, Serialize)]
@@ -162,5 +166,9 @@ wire! {
 
     #[derive(Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
     #[serde(rename_all = "kebab-case")]
-    pub enum AuditKind { BrokenChain, WrongId, RepeatedId, MissingPath, Duplicate, Unverified }
+    pub enum AuditKind { BrokenChain, WrongId, RepeatedId, MissingPath, Contradiction, Duplicate, Unverified }
+
+    #[derive(Copy, PartialEq, Serialize)]
+    #[serde(rename_all = "camelCase")]
+    pub enum Opposition { Negation, Choice, Value }
 }

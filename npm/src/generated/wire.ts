@@ -317,9 +317,9 @@ diagnostics: Array<Diagnostic>, };
 /**
  * A job other than a translation.
  */
-export type Query = { "agents": Record<symbol, never> } | { "agentFiles": { paths: Array<string>, links: Array<[string, string]>, } } | { "sections": { text: string, } } | { "init": Record<symbol, never> };
+export type Query = { "agents": Record<symbol, never> } | { "loreMd": Record<symbol, never> } | { "agentFiles": { paths: Array<string>, links: Array<[string, string]>, } } | { "sections": { text: string, } } | { "init": Record<symbol, never> };
 
-export type Answer = { "query": "agents", agents: Array<AgentName>, } | { "query": "agentFiles", paths: Array<string>, } | { "query": "sections", parts: Array<Part>, } | { "query": "init", detected: Array<Detected>,
+export type Answer = { "query": "agents", agents: Array<AgentName>, } | { "query": "loreMd", path: string, } | { "query": "agentFiles", paths: Array<string>, } | { "query": "sections", parts: Array<Part>, } | { "query": "init", detected: Array<Detected>,
 /**
  * The agents that the config names afterwards, and those of them that it did not name before.
  */
@@ -400,7 +400,7 @@ export type MirrorProblem = { file: string, message: string, };
 
 export type LoreEntry = { id: string, scope: string, text: string,
 /**
- * `[FILE#ID]`, relative to `.lore/`; or `[.lore.md#ID]`.
+ * `[FILE#ID]`, relative to `.lore/`; or `[.lore.md#ID]`. Text that has no id is cited by its line, as `L12`.
  */
 citation: string, active: boolean, added: string | null, verified: string | null, stale: string | null, supersededBy: string | null, };
 
@@ -416,7 +416,15 @@ applied: boolean, entry: LoreEntry,
 /**
  * The citation of the entry that it replaces.
  */
-supersedes: string | null, };
+supersedes: string | null,
+/**
+ * The active entries that seem to say the opposite. They stay until a person retires them.
+ */
+opposes: Array<LoreEntry>,
+/**
+ * If it is new and opposes none, the entry that shares most of its words.
+ */
+resembles: LoreEntry | null, };
 
 export type ChangeEffect = "added" | "duplicate" | "verified" | "stale" | "refined" | "contradiction";
 
@@ -424,7 +432,7 @@ export type ScopeChanges = { scope: string, files: Array<string>, };
 
 export type AuditFinding = { kind: AuditKind, citation: string, message: string, };
 
-export type AuditKind = "broken-chain" | "wrong-id" | "repeated-id" | "missing-path" | "duplicate" | "unverified";
+export type AuditKind = "broken-chain" | "wrong-id" | "repeated-id" | "missing-path" | "contradiction" | "duplicate" | "unverified";
 
 /**
  * The server that a mirror's agents are to connect to.

@@ -6,6 +6,8 @@ import { join } from "node:path";
 import type { Client } from "@libsql/client";
 import { applyOperations } from "../apply.ts";
 import { RunLock } from "../disk/run-lock.ts";
+import { drive, expect } from "../driver.ts";
+import { loadEngine } from "../engine/index.ts";
 import { CrossPollinateError } from "../error.ts";
 import { finishNow } from "../flow.ts";
 import type { Change, Outcome } from "../generated/knowledge.ts";
@@ -32,11 +34,16 @@ function refusal(cause: string): CrossPollinateError {
   return new CrossPollinateError("action", `${LORE_MD}: ${cause}.`);
 }
 
+/** Where the file really is. It may be a link, or the stub that git leaves for one on Windows. */
+function locate(host: NodeHost): string {
+  const { answer } = expect("answer", finishNow(drive(loadEngine(), host, { query: { loreMd: {} } })));
+  if (answer.query !== "loreMd") throw new TypeError(`the engine answered ${answer.query}`);
+  return answer.path;
+}
+
 function read(host: NodeHost): Saved {
   try {
-    const path = host.kindOf(LORE_MD) === "link" ? host.linkEnd(LORE_MD) : LORE_MD;
-    if (path === null) throw refusal("is a link that leads out of the project; replace it with the file itself");
-    if (path !== LORE_MD && !/\.md$/i.test(path)) throw refusal(`is a link to ${path}, which is no Markdown file`);
+    const path = locate(host);
     if (host.kindOf(path) === null) return { path, bytes: null };
     const file = host.read(path, MAX_BYTES);
     if (file === null) throw refusal(`is larger than ${MAX_BYTES >> 20} MB; shorten it`);
@@ -74,11 +81,28 @@ function leftovers(host: NodeHost): [path: string, contents: Uint8Array][] {
   });
 }
 
-/** Changes whenever the file does. Undefined if there is none. */
-export function stampOf(project: string): string | undefined {
-  const path = join(project, LORE_MD);
+function stampAt(path: string): string | undefined {
   const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+}
+
+/** By project, where its `.lore.md` led when that had this stamp. It spares the gateway a read at each turn. */
+const located = new Map<string, { stamp: string; path: string }>();
+
+/** Changes whenever the file does. Undefined if there is none. */
+export function stampOf(project: string): string | undefined {
+  const stamp = stampAt(join(project, LORE_MD));
+  if (stamp === undefined) return undefined;
+  let known = located.get(project);
+  try {
+    if (known?.stamp !== stamp) known = { stamp, path: locate(new NodeHost(project)) };
+  } catch (error) {
+    // Reading the file will report it.
+    if (error instanceof CrossPollinateError) return stamp;
+    throw error;
+  }
+  located.set(project, known);
+  return known.path === LORE_MD ? stamp : `${stamp} ${stampAt(join(project, known.path))}`;
 }
 
 /** The file's stamp at its last import. Undefined if the project never had one. */

@@ -29,17 +29,18 @@ Project memory in .lore/, with an index of it mirrored into your agents' instruc
 
   init [--agents A,B] [--take-over FILE] [--preserve FILE] [--scopes A,B] [--yes]
                         create .lore/ and the mirrors; --yes never takes a file over
-                        agents: claude, cursor, cline, aider, codex, opencode, windsurf, copilot, continue
+                        agents are named as for cross-pollinate --harness, such as claude,codex,gemini
   query [SCOPE:]TERM [--all] [--limit N]
-                        search the entries; --all includes retired ones
+                        search the entries and notes; --all includes retired ones
   add --layer ARCH|DEC|CONV [--scope S] [--force] TEXT
-                        record a fact; --force adds it even if it is like another
+                        record a fact, or confirm the entry that says the same;
+                        with --force, only the identical text counts as the same
   sync                  list what changed in git since the last sync, by scope
   sync FILE|- [--accept 1,3] [--yes]
                         apply a JSON proposal of NEW, STALE and REFINED changes
   compress [--mirror FILE] [--yes]
                         rebuild .lore/SUMMARY.md
-  audit                 find unverified entries, dead paths, broken chains, wrong ids and duplicates
+  audit                 find contradictions, duplicates, unverified entries, dead paths and wrong ids
   history ID|SCOPE      show the commits since an entry was added
   mirror [--agents A,B] [--take-over FILE]
                         refresh the mirrors

@@ -34,9 +34,21 @@ function entryLine({ text, citation, stale, supersededBy }: LoreEntry): string {
   return `${text} — ${citation}${state}`;
 }
 
-function changeLine({ number, effect, applied, entry, supersedes }: LoreChange): string {
+function changeLines({ number, effect, applied, entry, supersedes, opposes, resembles }: LoreChange): string[] {
   const what = applied ? EFFECTS[effect][0] : `Held ${number}, ${EFFECTS[effect][1]}`;
-  return `${what}: ${entryLine(entry)}${supersedes === null ? "" : `, superseding ${supersedes}`}`;
+  return [
+    `${what}: ${entryLine(entry)}${supersedes === null ? "" : `, superseding ${supersedes}`}`,
+    ...opposes.map((other) => `  It seems to contradict: ${entryLine(other)}`),
+    ...(resembles === null ? [] : [`  It is much like: ${entryLine(resembles)}`]),
+  ];
+}
+
+/** How to retire the entry that an applied change stands against. */
+function retiringAdvice({ applied, entry, opposes, resembles }: LoreChange): string[] {
+  const old = opposes[0] ?? resembles;
+  if (!applied || old === null) return [];
+  const change = JSON.stringify([{ type: "STALE", id: old.citation, supersededBy: entry.citation }]);
+  return ["Both are kept. If yours replaces the other, run:", `  echo ${shellWord(change)} | lore sync - --yes`];
 }
 
 function some(title: string, items: string[], rest: string): string[] {
@@ -82,16 +94,13 @@ function result(report: Report): string[] {
         : [...found, ...(more > 0 ? [`and ${more} more; raise --limit`] : [])];
     }
     case "add":
-      return [
-        changeLine(report.change),
-        ...(report.change.effect === "duplicate" ? ["If yours says something else, add it with --force."] : []),
-      ];
+      return [...changeLines(report.change), ...retiringAdvice(report.change)];
     case "sync": {
       const held = report.changes.filter((change) => !change.applied).map((change) => change.number);
       const advice = held.length > 0 ? [`To apply the held changes, run again with --accept ${held.join(",")}.`] : [];
       return report.changes.length === 0
         ? ["The proposal has no changes."]
-        : [...report.changes.map(changeLine), ...advice];
+        : [...report.changes.flatMap(changeLines), ...advice];
     }
     case "syncStatus": {
       if (report.scopes.length === 0) return ["Nothing has changed since the last sync."];

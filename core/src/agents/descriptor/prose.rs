@@ -27,6 +27,9 @@ pub struct Instructions {
     /// Whether it expands `@path`.
     pub imports: bool,
     pub limit: Option<SizeLimit>,
+    /// The files that may be its lore mirror. The first is the one that gets created, and `*` stands for any name.
+    #[cfg_attr(not(feature = "lore"), expect(dead_code, reason = "only lore writes mirrors"))]
+    pub mirrors: &'static [&'static str],
 }
 
 impl Instructions {
@@ -43,6 +46,7 @@ impl Instructions {
         overridden_by: None,
         imports: false,
         limit: None,
+        mirrors: &["AGENTS.md"],
     };
 
     /// Its files beside `file`, at the root or in a subfolder.

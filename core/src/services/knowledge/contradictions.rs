@@ -1,13 +1,13 @@
 //! Contradictions follow from the live entries and are not stored, so an edit or a rollback can leave none stale.
 //! Only the choice to keep both sides is recorded.
 
-use super::language::opposition::{opposed_pairs, opposition};
-use super::language::stance::{Stance, stances};
 use super::ledger::Ledger;
-use super::wire::{Action, Change, Contradiction, Opposition};
+use super::wire::{Action, Change, Contradiction};
 use crate::diagnostic::Failure;
 use crate::hash;
-use std::collections::BTreeMap;
+use crate::lore::language::opposition::opposed_texts;
+use crate::lore::language::stance::stances;
+use crate::wire::Opposition;
 
 pub struct Pair {
     /// It changes with the content of either side, so a pair that was kept is asked about again after an edit.
@@ -16,22 +16,15 @@ pub struct Pair {
     pub kind: Opposition,
 }
 
-pub fn are_opposed(a: &str, b: &str) -> bool {
-    let others = stances("", b);
-    a != b && stances("", a).iter().any(|own| others.iter().any(|other| opposition(own, other).is_some()))
-}
-
 impl Ledger {
     pub fn open_pairs(&self) -> Vec<Pair> {
-        let of_entry = |at: usize| stances(&self.entries[at].title, &self.entries[at].content);
-        let owned: Vec<(usize, Stance)> =
-            self.live().flat_map(|at| of_entry(at).into_iter().map(move |stance| (at, stance))).collect();
-        let mut kinds = BTreeMap::new();
-        for (first, second, kind) in opposed_pairs(&owned.iter().map(|(_, stance)| stance).collect::<Vec<_>>()) {
-            kinds.entry([owned[first].0, owned[second].0]).or_insert(kind);
-        }
-        kinds.retain(|[a, b], _| self.entries[*a].text_hash() != self.entries[*b].text_hash());
-        let pairs = kinds.into_iter().map(|(sides, kind)| Pair { id: self.pair_id(sides), sides, kind });
+        let live: Vec<usize> = self.live().collect();
+        let all: Vec<_> = live.iter().map(|at| stances(&self.entries[*at].title, &self.entries[*at].content)).collect();
+        let pairs = opposed_texts(all.iter().map(Vec::as_slice))
+            .into_iter()
+            .map(|(places, kind)| (places.map(|at| live[at]), kind))
+            .filter(|([a, b], _)| self.entries[*a].text_hash() != self.entries[*b].text_hash())
+            .map(|(sides, kind)| Pair { id: self.pair_id(sides), sides, kind });
         pairs.filter(|pair| !self.kept_pairs.contains(&pair.id)).collect()
     }
 

@@ -1,9 +1,9 @@
 //! What new turns do to the store: add entries, confirm them, or show them in use.
 
-use super::contradictions::are_opposed;
-use super::language::{anchors, signature};
+use super::language::anchors;
 use super::ledger::{Ledger, Wording};
 use super::wire::{Action, Evidence, Source, Statement, Stored};
+use crate::lore::language::signature::signature;
 
 /// A shorter name, such as `any` or `main`, turns up in tool output by chance.
 const MIN_ANCHOR_BYTES: usize = 6;
@@ -22,10 +22,7 @@ impl Ledger {
         let wanted = signature(content);
         let says_it = |entry: &Stored| {
             let is_in_reach = if entry.project.is_none() { is_personal || entry.is_live() } else { !is_personal };
-            is_in_reach
-                && !wanted.is_empty()
-                && signature(&entry.content) == wanted
-                && !are_opposed(&entry.content, content)
+            is_in_reach && signature(&entry.content) == wanted
         };
         (0..self.entries.len()).filter(|at| says_it(&self.entries[*at])).min_by_key(|at| {
             let entry = &self.entries[*at];

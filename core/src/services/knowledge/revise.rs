@@ -28,13 +28,17 @@ fn field(name: &str, typed: Option<String>, most: usize) -> Result<Option<String
 impl Ledger {
     pub fn add_by_hand(&mut self, draft: Draft, is_personal: bool) -> Result<(), Failure> {
         let content = field("text", draft.content.or(Some(String::new())), MAX_CONTENT)?.unwrap_or_default();
-        let title = field("title", draft.title, MAX_LABEL)?.unwrap_or_else(|| title_for(&content));
-        let usual = if is_personal { PREFERENCE } else { CONVENTION };
-        let category = self.category(draft.category)?.unwrap_or_else(|| usual.to_owned());
         let same = self.live().find(|at| {
             let entry = &self.entries[*at];
             entry.content == content && entry.project.is_none() == is_personal
         });
+        // A person may have chosen the title and category that it has.
+        let old = same.map(|at| &self.entries[at]);
+        let title = field("title", draft.title, MAX_LABEL)?
+            .unwrap_or_else(|| old.map_or_else(|| title_for(&content), |old| old.title.clone()));
+        let usual = if is_personal { PREFERENCE } else { CONVENTION };
+        let category =
+            self.category(draft.category)?.unwrap_or_else(|| old.map_or(usual, |old| &old.category).to_owned());
         let wording = Wording { category, title, content, source: Source::Manual, r#ref: None };
         match same {
             Some(at) => self.revise(at, Action::Edited, wording),

@@ -1,6 +1,7 @@
 //! Times are milliseconds since 1970.
 #![cfg_attr(feature = "generate", expect(clippy::disallowed_types, reason = "the derived export code names paths"))]
 
+use crate::wire::Opposition;
 use serde::{Deserialize, Serialize};
 
 wire! {
@@ -183,10 +184,6 @@ wire! {
         /// The more confident first.
         pub entries: [KnowledgeEntry; 2],
     }
-
-    #[derive(Copy, PartialEq, Serialize)]
-    #[serde(rename_all = "camelCase")]
-    pub enum Opposition { Negation, Choice, Value }
 }
 
 #[cfg(feature = "generate")]

@@ -1,5 +1,6 @@
 //! Where bullets go, and how they are written.
 
+use crate::lore::lines;
 use crate::lore::lore_md::{Bullet, Heading, Outline, SECTION};
 use crate::services::knowledge::wire::Stored;
 use crate::text;
@@ -29,7 +30,7 @@ fn order(name: &str) -> String {
 
 impl<'a> Layout<'a> {
     pub fn new(saved: &'a str, outline: &'a Outline) -> Self {
-        let lines = saved.trim_start_matches(text::BOM).split_inclusive('\n').collect();
+        let lines = lines::split(saved.trim_start_matches(text::BOM)).collect();
         let (removed, replaced, inserted) = Default::default();
         Self { saved, lines, outline, removed, replaced, inserted }
     }
@@ -116,7 +117,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn render(&self) -> String {
-        let ending = text::line_ending(self.saved);
+        let ending = lines::ending(self.saved);
         let as_saved = |paragraph: &str| paragraph.replace('\n', ending) + ending;
         let mut out = String::new();
         let mut needs_gap = false;
@@ -140,10 +141,11 @@ impl<'a> Layout<'a> {
 
 /// Ends the text with a blank line, unless it is empty.
 fn leave_gap(out: &mut String, ending: &str) {
-    if !out.is_empty() && !out.ends_with('\n') {
+    if !out.is_empty() && !out.ends_with(['\n', '\r']) {
         out.push_str(ending);
     }
-    if out.lines().next_back().is_some_and(|last| !last.trim().is_empty()) {
+    let closed = out.strip_suffix("\r\n").or(out.strip_suffix(['\n', '\r'])).unwrap_or_default();
+    if closed.rsplit(['\n', '\r']).next().is_some_and(|last| !last.trim().is_empty()) {
         out.push_str(ending);
     }
 }

@@ -1,12 +1,13 @@
 //! Finds the sentences that are meant to outlast their conversation. When in doubt it takes nothing, since a store of
 //! one-off requests is worse than a small one.
 
-use super::families::{family_of, join_options};
+use super::anchors;
 use super::own_words::own_sentences;
 use super::phrases::{Rest, mentions};
 use super::terms::terms;
-use super::tokens::{Token, anchors, is_path, tokens};
 use super::wording::{as_sentence, title_for};
+use crate::lore::language::families::{family_of, join_options};
+use crate::lore::language::tokens::{Token, is_path, tokens};
 use crate::services::knowledge::wire::{Role, Source, Statement, Turn};
 use crate::services::knowledge::{ARCHITECTURE, CONVENTION, DECISION, GOTCHA, PREFERENCE};
 

@@ -1,7 +1,7 @@
 //! The sentences that a message's author wrote, without what was pasted, quoted or added by a program.
 
-use super::is_among;
-use super::tokens::{sentences, tokens};
+use crate::lore::language::is_among;
+use crate::lore::language::tokens::{sentences, tokens};
 use crate::text;
 
 /// A longer message is mostly pasted, so only its first paragraph counts.

@@ -1,6 +1,6 @@
 //! Finds phrases in a sentence. A list of phrases has `|` between them, and "not" stands for "don't" and "do not".
 
-use super::tokens::{Token, tokens};
+use crate::lore::language::tokens::{Token, tokens};
 
 /// The start of a sentence, which phrases are taken off.
 pub struct Rest<'a>(pub &'a str);

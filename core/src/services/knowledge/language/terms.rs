@@ -1,7 +1,7 @@
 //! The words by which entries are indexed and found.
 
-use super::families;
-use super::tokens::{WordSet, stem};
+use crate::lore::language::families;
+use crate::lore::language::tokens::{WordSet, stem};
 use crate::lore::words::words;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

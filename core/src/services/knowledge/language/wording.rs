@@ -1,8 +1,8 @@
 //! Makes an entry's text and title from a sentence.
 
-use super::families::{family_of, join_options};
 use super::terms::is_common;
-use super::tokens::{Token, tokens};
+use crate::lore::language::families::{family_of, join_options};
+use crate::lore::language::tokens::{Token, tokens};
 
 const TITLE_WORDS: usize = 4;
 const MAX_TITLE_CHARACTERS: usize = 80;

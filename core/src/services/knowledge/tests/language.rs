@@ -1,7 +1,7 @@
-use super::super::language::opposition::{opposed_pairs, opposition};
-use super::super::language::stance::stances;
 use super::*;
 use crate::edit::testing::{config, hostile_text, text_from};
+use crate::lore::language::opposition::{opposed_pairs, opposition};
+use crate::lore::language::stance::stances;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::Config;

@@ -47,7 +47,7 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("Styling", "style css", "tailwind|css modules|styled components|sass=scss"),
     ("Dates", "date library", "moment|dayjs|date fns|luxon"),
     ("File format", "format", "yaml=yml|toml|json|xml"),
-    ("Language", "language implement", "typescript|javascript|python|rust|go=golang|java|kotlin|ruby|bash"),
+    ("Language", "language implement", "typescript|javascript|python|rust|go=golang|java|kotlin|ruby|bash|c++|c#"),
     ("Hosting", "cloud host deploy", "aws|gcp=google cloud|azure|vercel|netlify|heroku"),
     ("CI", "ci pipeline", "github actions|circleci|jenkins|travis|buildkite"),
 ];

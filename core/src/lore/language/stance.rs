@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 const MAX_TOKENS: usize = 30;
 const OPENS_SCOPE: &str = "in for on when whenever inside within during if unless except across locally";
 const OPENS_CONDITION: &str = "when whenever if unless until that which";
+const OPENS_SECOND: &str = "before after to into than";
 const REJECTS: &str = "skip omit forbid forbidden banned disallow disallowed prohibited discouraged disable disabled \
     forget";
 const FILLER: &str = "like want allow allowed fine ok okay enable enabled keep kept add include write written put have \
@@ -26,6 +27,8 @@ pub struct Role {
     /// It says where or when the rule holds.
     pub is_scope: bool,
     pub is_name: bool,
+    /// It is the second of two things whose order matters, as the tests in "lint before the tests".
+    pub is_second: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -51,7 +54,7 @@ pub fn stances(title: &str, content: &str) -> Vec<Stance> {
         && (is_path(&only.word) || family_of(&only.stem).is_some_and(|family| family.label == "Language"))
     {
         for stance in &mut found {
-            stance.terms.entry(only.stem.clone()).or_insert(Role { is_scope: true, is_name: true });
+            stance.terms.entry(only.stem.clone()).or_insert(Role { is_scope: true, is_name: true, is_second: false });
         }
     }
     found
@@ -102,7 +105,7 @@ fn read(clause: &[Token]) -> Stance {
     let mut stance = Stance { is_for: true, terms: BTreeMap::new(), places: has(PLACES), assigns };
     // A label, as in "Python: use spaces", is a scope.
     let mut is_scope = clause.iter().take(3).any(|token| token.pause == Some(':'));
-    let mut is_condition = false;
+    let (mut is_condition, mut is_second) = (false, false);
     for (at, token) in clause.iter().enumerate() {
         is_scope |= token.is(OPENS_SCOPE);
         is_condition |= token.is(OPENS_CONDITION) && at > 0;
@@ -110,10 +113,14 @@ fn read(clause: &[Token]) -> Stance {
         if !is_condition && negates(clause, at) {
             stance.is_for = !stance.is_for;
         } else if !is_filler && (!token.is(OPENS_SCOPE) || token.is("unless except locally")) {
-            stance.terms.entry(synonym(&token.stem)).or_insert(Role { is_scope, is_name: token.is_name });
+            stance.terms.entry(synonym(&token.stem)).or_insert(Role { is_scope, is_name: token.is_name, is_second });
+        }
+        if token.is(OPENS_SECOND) {
+            is_second = true;
+            stance.terms.values_mut().for_each(|role| role.is_second = false);
         }
         if token.pause.is_some() {
-            (is_scope, is_condition) = (false, false);
+            (is_scope, is_condition, is_second) = (false, false, false);
         }
     }
     stance

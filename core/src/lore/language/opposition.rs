@@ -1,10 +1,10 @@
-//! Two stances are opposed if they differ in exactly one way: for or against, a choice, a number or a name. Two
-//! differences, as in tabs for Go and spaces for Python, mean two rules about different things.
+//! Two stances are opposed if they differ in exactly one way: for or against, a choice, an order, a number or a name.
+//! Two differences, as in tabs for Go and spaces for Python, mean two rules about different things.
 
 use super::families::{Family, family_of};
 use super::is_among;
 use super::stance::{Role, Stance};
-use crate::services::knowledge::wire::Opposition;
+use crate::wire::Opposition;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Stems that one wording of a choice has and another lacks.
@@ -18,7 +18,7 @@ pub fn opposition(a: &Stance, b: &Stance) -> Option<Opposition> {
     match (a.is_for, b.is_for) {
         (true, false) => forbids(b, a).then_some(Opposition::Negation),
         (false, true) => forbids(a, b).then_some(Opposition::Negation),
-        (true, true) if choose_rivals(a, b) => Some(Opposition::Choice),
+        (true, true) if choose_rivals(a, b) || swap_places(a, b) => Some(Opposition::Choice),
         (true, true) if give_other_values(a, b) => Some(Opposition::Value),
         _ => None,
     }
@@ -28,8 +28,10 @@ fn families(stance: &Stance) -> impl Iterator<Item = &'static Family> {
     stance.terms.keys().filter_map(|term| family_of(term))
 }
 
+/// Also a version, or the sign that compares with a number.
 fn is_number(term: &str) -> bool {
-    term.starts_with(|c: char| c.is_ascii_digit())
+    let rest = term.trim_start_matches(['<', '>', '=', '≤', '≥']);
+    rest.is_empty() || rest.strip_prefix('v').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// The terms of `a` that `b` lacks.
@@ -79,6 +81,14 @@ fn choose_rivals(a: &Stance, b: &Stance) -> bool {
     })
 }
 
+/// "From MySQL to Postgres", and "from Postgres to MySQL".
+fn swap_places(a: &Stance, b: &Stance) -> bool {
+    let moves = |from: &Stance, to: &Stance| {
+        from.terms.values().zip(to.terms.values()).any(|(before, after)| before.is_second && !after.is_second)
+    };
+    a.terms.keys().eq(b.terms.keys()) && moves(a, b) && moves(b, a)
+}
+
 fn give_other_values(a: &Stance, b: &Stance) -> bool {
     if shared(a, b) == 0 || a.terms.contains_key("support") || b.terms.contains_key("support") {
         return false;
@@ -123,4 +133,16 @@ pub fn opposed_pairs(stances: &[&Stance]) -> Vec<(usize, usize, Opposition)> {
         }
     }
     pairs.into_iter().map(|((first, second), kind)| (first, second, kind)).collect()
+}
+
+/// The same for texts, each given as its stances.
+pub fn opposed_texts<'a>(texts: impl Iterator<Item = &'a [Stance]>) -> BTreeMap<[usize; 2], Opposition> {
+    let (owners, stances): (Vec<usize>, Vec<&Stance>) =
+        texts.enumerate().flat_map(|(at, own)| own.iter().map(move |stance| (at, stance))).unzip();
+    let mut kinds = BTreeMap::new();
+    for (first, second, kind) in opposed_pairs(&stances) {
+        kinds.entry([owners[first], owners[second]]).or_insert(kind);
+    }
+    kinds.retain(|[first, second], _| first != second);
+    kinds
 }

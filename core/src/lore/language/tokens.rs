@@ -101,7 +101,8 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
 
 fn plain_words(typed: &str) -> Vec<String> {
     let lower = typed.to_lowercase().replace('’', "'");
-    let word = lower.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#' | '=' | '<' | '>'));
+    let word =
+        lower.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#' | '=' | '<' | '>' | '≤' | '≥'));
     if word.ends_with("n't") {
         return vec!["not".to_owned()];
     }
@@ -121,28 +122,6 @@ pub fn is_path(typed: &str) -> bool {
     has_extension || (word.contains('/') && word.len() > 3 && word != "and/or")
 }
 
-/// The code spans and paths in a text: what a tool call would hold if the text were acted on.
-pub fn anchors(text: &str) -> Vec<&str> {
-    let mut found = Vec::new();
-    for (place, part) in text.split('`').enumerate() {
-        if place % 2 == 1 {
-            found.push(part.trim());
-        } else {
-            let paths = part.split_whitespace().filter(|word| is_path(word));
-            found.extend(paths.map(|path| path.trim_matches(|c: char| !c.is_alphanumeric())));
-        }
-    }
-    found.retain(|anchor| !anchor.is_empty());
-    found
-}
-
-/// Equal for two texts only if they have the same words in the same order, grammar aside. It is strict on purpose:
-/// a rule stored twice costs little, and two rules merged into one cost one of them.
-pub fn signature(text: &str) -> Vec<String> {
-    let meaningful = tokens(text).into_iter().filter(|token| !token.is_grammar());
-    meaningful.map(|token| if token.is_negation() { "not".to_owned() } else { token.stem }).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -151,15 +130,6 @@ mod tests {
     fn forms_of_a_word_share_a_stem() {
         for forms in ["commit commits committed committing", "cache caches caching", "retry retried", "add adding"] {
             assert_eq!(forms.split(' ').map(stem).collect::<BTreeSet<_>>().len(), 1, "{forms}");
-        }
-    }
-
-    #[test]
-    fn a_signature_keeps_symbols_and_order() {
-        assert_eq!(signature("We use pnpm."), signature("Always use `pnpm`!"));
-        assert_eq!(signature("Don’t commit secrets"), signature("Never commit a secret."));
-        for (a, b) in [("Use `==`", "Use `===`"), ("Use C++", "Use C#"), ("Lint before tests", "Tests before lint")] {
-            assert_ne!(signature(a), signature(b));
         }
     }
 }
