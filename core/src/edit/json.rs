@@ -83,9 +83,8 @@ fn first_value(text: &str, root: &Value) -> Result<String, SyntaxError> {
     if !root.is_object() {
         return Err(SyntaxError::at(text, 0, NOT_AN_OBJECT));
     }
-    let (bom, rest) = lines::split_bom(text);
+    let (bom, comments) = lines::split_bom(text);
     let eol = lines::ending(text);
-    let comments = if rest.trim().is_empty() { "" } else { rest };
     let gap = if comments.is_empty() || comments.ends_with('\n') { "" } else { eol };
     Ok([bom, comments, gap, &pretty(root).replace('\n', eol)].concat())
 }
