@@ -76,6 +76,12 @@ pub fn set_body(text: &str, body: &str) -> Result<String, SyntaxError> {
     })
 }
 
+/// Spaces of any kind, and the marks without a width that come along with pasted text.
+fn is_invisible(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe0f}' | '\u{feff}')
+}
+
 fn is_all_body(text: &str) -> bool {
     matches!(Block::find(text), Ok(None))
 }
@@ -107,11 +113,13 @@ struct Block<'a> {
 
 impl<'a> Block<'a> {
     fn find(text: &'a str) -> Result<Option<Self>, SyntaxError> {
-        let is_rule = |line: &str| line.trim_end_matches(SPACE) == "---";
-        let mut rest = lines::with_offsets(text).skip_while(|(_, line)| line.trim().is_empty());
-        let Some((open, _)) = rest.next().filter(|(_, line)| is_rule(line)) else { return Ok(None) };
+        // An indented rule may be part of a value.
+        let is_rule = |line: &str| !line.starts_with(SPACE) && line.trim_matches(is_invisible) == "---";
+        let is_exact = |line: &str| line.trim_end_matches(SPACE) == "---";
+        let mut rest = lines::with_offsets(text).skip_while(|(_, line)| line.chars().all(is_invisible));
+        let Some((open, first)) = rest.next().filter(|(_, line)| is_rule(line)) else { return Ok(None) };
         let start = lines::start_of_next_line(text, open);
-        let Some((end, _)) = rest.find(|(_, line)| is_rule(line)) else {
+        let Some((end, last)) = rest.find(|(_, line)| is_rule(line)) else {
             let unclosed = || SyntaxError::at(text, open, "the frontmatter has no closing `---` line");
             return if entry::opens_with_field(&text[start..]) { Err(unclosed()) } else { Ok(None) };
         };
@@ -137,6 +145,7 @@ impl<'a> Block<'a> {
             }
         };
         let body = &text[lines::start_of_next_line(text, end)..];
-        Ok(Some(Self { inner: start..end, entries, fields, strict: is_valid && open == 0, body }))
+        let strict = is_valid && open == 0 && is_exact(first) && is_exact(last);
+        Ok(Some(Self { inner: start..end, entries, fields, strict, body }))
     }
 }
