@@ -1,11 +1,11 @@
 //! `.lisa.config.json`: which agents take part, and our settings.
 
 use crate::agents::{self, Agent};
-use crate::diagnostic::{Failure, InFile};
+use crate::diagnostic::{Failure, InFile, Refusal};
 use crate::edit::json;
 use crate::snapshot::Snapshot;
-use crate::wire::FailureCode;
-use crate::{glob, path, text};
+use crate::wire::{FailureCode, Reason};
+use crate::{glob, path, secrets, text};
 use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
 
@@ -71,6 +71,14 @@ impl Config {
         self.exclude.iter().any(matches)
     }
 
+    /// Refuses a server or a hook whose settings hold a literal credential.
+    pub fn check_shareable(&self, settings: &Map<String, Value>) -> Result<(), Refusal> {
+        let Some(field) = secrets::find(settings).filter(|_| !self.allow_literal_secrets) else { return Ok(()) };
+        let message =
+            format!("its `{field}` holds a literal credential; use a ${{VARIABLE}}, or set allowLiteralSecrets");
+        Err(Refusal::new(Reason::LiteralSecret, message))
+    }
+
     pub fn includes(&self, agent: &str) -> bool {
         self.agents.iter().any(|included| included.id == agent)
     }
@@ -120,7 +128,11 @@ impl Config {
                 self.agents_are_final = true;
             }
             "alwaysemit" => self.always_emit = named_agents(list()?.into_iter())?,
-            "exclude" => self.exclude = list()?.into_iter().map(exclusion).collect::<Result<_, _>>()?,
+            "exclude" => {
+                for typed in list()? {
+                    self.exclude.extend(exclusions(typed)?);
+                }
+            }
             "commandsasskills" => self.commands_as_skills = flag()?,
             "allowliteralsecrets" => self.allow_literal_secrets = flag()?,
             "ignorefiles" => self.ignore_files = flag()?,
@@ -147,6 +159,14 @@ impl Config {
 fn in_any_form(matches: fn(&str, &str) -> bool, pattern: &str, text: &str) -> bool {
     matches(pattern, text)
         || (!text.is_ascii() && matches(&String::from_iter(pattern.nfd()), &String::from_iter(text.nfd())))
+}
+
+/// The pattern as typed stays too, since a file's own name may hold braces.
+fn exclusions(typed: &str) -> Result<Vec<String>, String> {
+    let expanded = glob::expand_braces(&[typed.to_owned()])
+        .map_err(|cause| format!("`crossPollinate.exclude` cannot be used: {cause}"))?;
+    let choices = expanded.iter().map(String::as_str).filter(|choice| *choice != typed);
+    std::iter::once(typed).chain(choices).map(exclusion).collect()
 }
 
 fn exclusion(typed: &str) -> Result<String, String> {

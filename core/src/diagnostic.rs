@@ -8,9 +8,13 @@ impl Diagnostic {
         let severity = match code {
             Code::InvalidFile | Code::Unreadable | Code::OutsideProject => Severity::Error,
             Code::LostField | Code::NeedsApproval => Severity::Note,
-            Code::WidenedField | Code::OverLimit | Code::NotLoaded | Code::NotShared | Code::Ambiguous | Code::Kept => {
-                Severity::Warning
-            }
+            Code::WidenedField
+            | Code::OverLimit
+            | Code::NotLoaded
+            | Code::NotShared
+            | Code::Ambiguous
+            | Code::Kept
+            | Code::Credential => Severity::Warning,
         };
         let (path, message) = (path.to_owned(), message.into());
         Self { severity, code, path, message, line: None, column: None, logical_id: None, agent: None, field: None }

@@ -1,14 +1,9 @@
 //! Changes as a unified diff, in the form that `git apply` takes.
 
-use crate::codecs::mcp::secrets;
-use crate::edit::data::Data;
-use crate::ir::Fields;
-use crate::text;
+use crate::{secrets, text};
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
-use serde_json::Value;
 
 const CONTEXT: u32 = 3;
-const HIDDEN: &str = "<credential hidden>";
 
 /// `None` stands for no file.
 pub fn unified(
@@ -30,12 +25,7 @@ pub fn unified(
     let (from, to) = (before.map_or("/dev/null", |_| &old_name), after.map_or("/dev/null", |_| &new_name));
     match (text::decode(before.unwrap_or_default()), text::decode(after.unwrap_or_default())) {
         (Ok(old), Ok(new)) if old == new => head,
-        (Ok(old), Ok(new)) => {
-            let shown = credentials_in(path, [old, new])
-                .iter()
-                .fold(hunks(old, new), |shown, secret| shown.replace(secret, HIDDEN));
-            format!("{head}--- {from}\n+++ {to}\n{shown}")
-        }
+        (Ok(old), Ok(new)) => format!("{head}--- {from}\n+++ {to}\n{}", hunks(old, new)),
         _ => format!("{head}Binary files {from} and {to} differ\n"),
     }
 }
@@ -50,15 +40,18 @@ fn label(side: &str, path: &str) -> String {
     format!("\"{side}/{}\"", path.chars().map(escape).collect::<String>())
 }
 
+/// A diff ends up in CI logs, so credentials are hidden. The real lines are compared, so that a changed one shows.
 pub(crate) fn hunks(old: &str, new: &str) -> String {
+    let masked = [old, new].map(secrets::mask);
+    let [old_lines, new_lines] = masked.each_ref().map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let input = InternedInput::new(old, new);
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
     let changes: Vec<Hunk> = diff.hunks().collect();
     let mut out = String::new();
     let print = |out: &mut String, sign: char, start: u32, end: u32| {
-        let side = if sign == '+' { &input.after } else { &input.before };
-        for line in side[start as usize..end as usize].iter().map(|token| input.interner[*token]) {
+        let side = if sign == '+' { &new_lines } else { &old_lines };
+        for &line in side.get(start as usize..end as usize).unwrap_or_default() {
             out.push(sign);
             out.extend([line, if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" }]);
         }
@@ -86,41 +79,4 @@ pub(crate) fn hunks(old: &str, new: &str) -> String {
         print(&mut out, ' ', shown, shown + below);
     }
     out
-}
-
-/// A diff ends up in CI logs, and its context may show a server that a person wrote beside ours.
-fn credentials_in(path: &str, versions: [&str; 2]) -> Vec<String> {
-    let mut found = Vec::new();
-    if !path.ends_with(".md") {
-        versions.iter().filter_map(|text| Data::of(path).parse(text).ok()).for_each(|root| collect(&root, &mut found));
-    }
-    // A credential may hold another.
-    found.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    found
-}
-
-fn collect(fields: &Fields, found: &mut Vec<String>) {
-    let is_secret = |key: &str, value: Value| secrets::find(&Fields::from_iter([(key.to_owned(), value)])).is_some();
-    let mut hide = |text: &str| {
-        let escaped = Value::from(text).to_string();
-        found.extend([text.to_owned(), escaped[1..escaped.len() - 1].to_owned()]);
-    };
-    let mut inner = Vec::new();
-    for (key, value) in fields {
-        match value {
-            Value::String(text) if is_secret(key, value.clone()) => hide(text),
-            Value::Object(map) => inner.push(map),
-            Value::Array(items) => {
-                inner.extend(items.iter().filter_map(Value::as_object));
-                for (at, word) in items.iter().enumerate().filter_map(|(at, item)| Some((at, item.as_str()?))) {
-                    let holds = |from: usize, to: usize| is_secret(key, items[from..to].into());
-                    if holds(at, at + 1) || (at > 0 && holds(at - 1, at + 1) && !holds(at - 1, at)) {
-                        hide(word);
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    inner.into_iter().for_each(|map| collect(map, found));
 }

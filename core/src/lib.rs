@@ -36,6 +36,7 @@ mod planner;
 pub mod properties;
 mod reconcile;
 mod scan;
+mod secrets;
 #[cfg(feature = "services")]
 pub mod services;
 mod snapshot;

@@ -11,7 +11,7 @@ use crate::scan::{Form, Outline, Source, Survey};
 use crate::snapshot::Snapshot;
 use crate::translate::{Context, Draft, translate};
 use crate::wire::{self, Applied, Approved, Code, Diagnostic, Extras, Operation, Options, Plan};
-use crate::{limits, names, outcomes};
+use crate::{limits, names, outcomes, secrets};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOVED: &str = "is a copy of a source that is gone, but may be that source moved here; it is saved under \
@@ -117,10 +117,17 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
     let mut applied =
         Applied { gc: outcomes::collected(&findings, &rewrites), files: script.files, ..Applied::default() };
     let saved = moved.map(|real| Diagnostic::new(Code::Kept, real, MOVED)).collect();
-    let said =
-        [project.diagnostics.clone(), survey.diagnostics.clone(), draft.diagnostics, reconciled.diagnostics, saved];
+    let spread = if config.allow_literal_secrets { Vec::new() } else { secrets::spread::warnings(&files, &findings) };
+    let said = [
+        project.diagnostics.clone(),
+        survey.diagnostics.clone(),
+        draft.diagnostics,
+        reconciled.diagnostics,
+        saved,
+        spread,
+    ];
     let mut seen = BTreeSet::new();
-    let plan = Plan {
+    let mut plan = Plan {
         harness: config.harness.clone(),
         target_agents: config.agents.iter().map(|agent| agent.id.to_owned()).collect(),
         sources: survey.sources.iter().map(describe).collect(),
@@ -138,6 +145,7 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
             })
             .collect(),
     };
+    secrets::spread::hide_old_names(&mut plan, &mut applied, &mut extras.diff);
     let planned = Planned { plan, applied, operations: script.operations, contents: script.contents, extras };
     #[cfg(feature = "inspect")]
     let planned = {

@@ -93,7 +93,7 @@ impl Project<'_> {
             }
             _ => {
                 let file: Option<File> = self.snapshot.plain_file(&edit.spot.0).cloned();
-                self.put_file(&real, file.ok_or_else(|| cannot_adopt(edit, source, "it is behind a link"))?);
+                self.put_file(&real, file.ok_or_else(|| cannot_adopt(edit, source, "it is behind a link"))?)?;
                 self.ledger.records.remove(&whole(&real));
                 Ok(())
             }

@@ -18,7 +18,7 @@ use crate::scan::{self, Outline, Source, Survey};
 use crate::snapshot::{File, Snapshot};
 use crate::translate::{Context, Draft, translate};
 use crate::wire::{Diagnostic, FailureCode, HandTranslation, Options};
-use crate::{agents, hash, path, text};
+use crate::{agents, hash, path, secrets, text};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -137,12 +137,21 @@ impl<'a> Project<'a> {
         self.take(spot, record);
     }
 
-    fn put_file(&mut self, real: &str, file: File) {
-        if self.snapshot.plain_file(real) != Some(&file) {
+    /// Every edit of a source ends here, so none can carry a credential into one.
+    fn put_file(&mut self, real: &str, file: File) -> Result<(), Failure> {
+        let present = self.snapshot.plain_file(real);
+        let known = present.map_or(&[][..], |present| &present.bytes);
+        if !self.config.allow_literal_secrets && secrets::has_more_than(&file.bytes, known) {
+            return Err(Failure::action(format!(
+                "this would copy a literal credential into {real}; use a variable in its place, or set allowLiteralSecrets"
+            )));
+        }
+        if present != Some(&file) {
             self.archived.insert(real.to_owned());
             self.source_edits.insert(real.to_owned(), file.clone());
             self.snapshot.to_mut().overlay(real, file);
         }
+        Ok(())
     }
 
     /// Edits a person's file, given to `edit` exactly as saved.
@@ -150,8 +159,7 @@ impl<'a> Project<'a> {
         let file =
             self.snapshot.file(real)?.cloned().ok_or_else(|| Failure::action(format!("{real} does not exist")))?;
         let edited = text::decode(&file.bytes).and_then(edit).in_file(real)?;
-        self.put_file(real, File { bytes: edited.into(), ..file });
-        Ok(())
+        self.put_file(real, File { bytes: edited.into(), ..file })
     }
 
     /// The same for an edit of clean text. The file keeps its line endings and byte-order mark.

@@ -3,14 +3,16 @@
 use super::{Project, whole};
 use crate::agents::{Agent, McpFile};
 use crate::claim::{Key, Slot};
-use crate::codecs::mcp::{read_server, secrets, servers_in, write_server};
+use crate::codecs::mcp::{read_server, servers_in, write_server};
 use crate::diagnostic::{Failure, InFile, Remarks};
 use crate::edit::data::{Data, borrowed};
-use crate::ir::{Definition, Fields, Server};
+use crate::ir::{Fields, Server};
 use crate::reconcile::Files;
 use crate::scan::{Form, Source};
 use crate::text;
+use crate::translate::servers_of;
 use crate::wire::{Code, Diagnostic};
+use std::collections::BTreeSet;
 
 /// A file's servers, each with its key and as it is written there.
 struct ServerFile {
@@ -20,8 +22,7 @@ struct ServerFile {
 }
 
 fn known<'a>(source: &'a Source, name: &str) -> Option<&'a Server> {
-    let Ok(Definition::Mcp(mcp)) = &source.content else { return None };
-    mcp.servers.iter().find(|server| server.name == name)
+    servers_of(source).iter().find(|server| server.name == name)
 }
 
 impl Project<'_> {
@@ -81,6 +82,23 @@ impl Project<'_> {
     pub(super) fn give_up_servers(&mut self, loser: &Source, winner: &Source, merge: bool) -> Result<(), Failure> {
         let is_whole = matches!(loser.form, Form::Servers(format) if format.copied_whole)
             && self.ledger.in_file(&loser.real).next().is_none();
+        // Nothing can replace a server that the winner withholds, so the loser's stays a person's, key by key.
+        let is_withheld = |server: &Server| self.config.check_shareable(&server.fields).is_err();
+        let (withheld, shared): (Vec<_>, Vec<_>) = servers_of(winner).iter().partition(|server| is_withheld(server));
+        let kept: BTreeSet<&str> =
+            withheld.iter().map(|server| server.name.as_str()).filter(|name| known(loser, name).is_some()).collect();
+        if let (true, Some(name), Form::Servers(format)) = (is_whole, kept.first(), &loser.form) {
+            // A file is a target only while the lock lists something in it.
+            let other = shared.iter().find(|server| server.refusal.is_none()).ok_or_else(|| {
+                Failure::action(format!(
+                    "server {name} in {} holds a literal credential, so {} would lose it; use a variable, or set allowLiteralSecrets",
+                    winner.path, loser.path
+                ))
+            })?;
+            let slot = Slot::Key(vec![format.key.to_owned(), other.name.clone()]);
+            self.take_for(winner, loser.agent.id, (loser.real.clone(), slot));
+        }
+        let is_whole = is_whole && kept.is_empty();
         if loser.content.is_ok() {
             let file = self.server_file(&loser.real)?;
             for (key, server, _) in file.servers.iter().filter(|(_, server, _)| known(loser, &server.name).is_some()) {
@@ -91,7 +109,7 @@ impl Project<'_> {
                         server.name, loser.path
                     )));
                 }
-                if !is_whole && (!is_new || server.refusal.is_none()) {
+                if !is_whole && !kept.contains(server.name.as_str()) && (!is_new || server.refusal.is_none()) {
                     self.take_for(winner, loser.agent.id, (loser.real.clone(), Slot::Key(key.clone())));
                 }
             }
@@ -115,13 +133,6 @@ impl Project<'_> {
         real: &str,
     ) -> Result<bool, Failure> {
         let Form::Servers(format) = source.form else { return Ok(false) };
-        let is_new = known(source, &server.name).is_none_or(|own| secrets::find(&own.fields).is_none());
-        if let Some(field) = secrets::find(&server.fields).filter(|_| is_new && !self.config.allow_literal_secrets) {
-            return Err(Failure::action(format!(
-                "{real}: `{field}` of server {} holds a literal credential, which would be copied to {}; use a variable, or set allowLiteralSecrets",
-                server.name, source.path
-            )));
-        }
         let verbatim = format.copied_whole && from.format.copied_whole;
         let mut remarks = Remarks::default();
         let mut say =

@@ -8,6 +8,7 @@ pub mod links;
 pub mod mcp;
 pub mod mode;
 pub mod rule;
+mod scalars;
 pub mod sheet;
 pub mod sidecar;
 pub mod skill;

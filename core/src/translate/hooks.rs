@@ -1,6 +1,7 @@
 use super::{Context, Copy, CopyForm, Delivery, Notes, Route};
 use crate::agents::{Agent, Hooks, own_names};
 use crate::codecs::hook;
+use crate::codecs::sheet::fields;
 use crate::diagnostic::{Refusal, Remarks};
 use crate::edit::json;
 use crate::ir::{Fields, Hook};
@@ -77,6 +78,13 @@ impl Route for HookRoute<'_> {
         let author = self.source.agent;
         let written_for = author.hooks.unwrap_or(format);
         let claim = hook::write(self.hook, &self.source.id, written_for, &to, &mut notes.remarks)?;
+        let mut carried = self.hook.other.clone();
+        carried.retain(|key, _| format.fields.contains(&key.as_str()));
+        carried.extend(fields([
+            ("command", self.hook.command.clone().into()),
+            ("matcher", self.hook.written_matcher.clone().into()),
+        ]));
+        self.context.config.check_shareable(&carried)?;
         if self.borrows_from(author, &claim.path) {
             let message = format!(
                 "{} runs {} too, so a copy there would fire twice; move the hook to that file",

@@ -1,13 +1,13 @@
 use super::{Collision, Context, Copy, CopyForm, Delivery, Draft, Notes, Route};
 use crate::agents::{Agent, McpFile, ServerShape};
 use crate::claim::{Claim, Mode, Slot};
-use crate::codecs::mcp::{read_server, secrets, write_server};
+use crate::codecs::mcp::{read_server, write_server};
 use crate::diagnostic::{Refusal, Remarks};
 use crate::edit::json;
 use crate::ir::{Definition, Fields, Mcp, Server};
 use crate::scan::{Form, Source};
-use crate::text;
 use crate::wire::{Code, Diagnostic, Kind, Reason};
+use crate::{secrets, text};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct McpRoute<'a> {
@@ -16,7 +16,7 @@ pub struct McpRoute<'a> {
     pub mcp: &'a Mcp,
 }
 
-fn servers_of(source: &Source) -> &[Server] {
+pub fn servers_of(source: &Source) -> &[Server] {
     if let Ok(Definition::Mcp(mcp)) = &source.content { &mcp.servers } else { &[] }
 }
 
@@ -102,18 +102,18 @@ impl McpRoute<'_> {
         let Context { files, ledger, config, .. } = self.context;
         let (real, slot) = (files.real(file.path), Slot::Key(vec![file.key.to_owned(), server.name.clone()]));
         let present = files.actual(&real, &slot).ok().flatten().and_then(|actual| actual.value);
-        let is_the_same = present
-            .as_ref()
-            .and_then(|own| own.as_object())
-            .is_some_and(|own| read_server(&server.name, own, file).meaning() == server.meaning());
         let mut remarks = Remarks::default();
         let fields = write_server(server, file, file.copied_whole && self.mcp.document.is_some(), &mut remarks)?;
+        // Before any collision: a person's own server of this name stays theirs, as nothing could replace it.
+        config.check_shareable(&server.fields)?;
         if self.context.minds_occupants
             && present.is_some()
             && !ledger.owns(&real)
             && ledger.get(&real, &slot).is_none()
         {
-            let equivalent = is_the_same || present.as_ref().and_then(|own| own.as_object()) == Some(&fields);
+            let equivalent = present.as_ref().and_then(|own| own.as_object()).is_some_and(|own| {
+                *own == fields || read_server(&server.name, own, file).meaning() == server.meaning()
+            });
             notes.collisions.push(Collision::with_occupants(
                 self.part_id(server),
                 0,
@@ -124,12 +124,6 @@ impl McpRoute<'_> {
         }
         if present.is_none() {
             self.check_nothing_is_voided(server, file)?;
-        }
-        // A credential that is there already is not being spread, and removing it would take the server away.
-        if let Some(field) = secrets::find(&server.fields).filter(|_| !config.allow_literal_secrets && !is_the_same) {
-            let message =
-                format!("its `{field}` holds a literal credential; use a ${{VARIABLE}}, or set allowLiteralSecrets");
-            return Err(Refusal::new(Reason::LiteralSecret, message));
         }
         for remark in remarks.0 {
             notes.remarks.say(
@@ -145,11 +139,20 @@ impl McpRoute<'_> {
         format!("{}#{}", self.source.id, server.name)
     }
 
-    fn as_whole_file(&self, file: &McpFile, parts: Vec<Claim>) -> Claim {
+    fn as_whole_file(&self, file: &McpFile, parts: Vec<Claim>, remarks: &mut Remarks) -> Claim {
         let named = |part: &Claim| {
             if let Slot::Key(key) = &part.slot { key.last().cloned().zip(part.value.clone()) } else { None }
         };
         let mut document = self.mcp.document.clone().unwrap_or_default();
+        document.retain(|key, value| {
+            let is_withheld =
+                key != file.key && !self.context.config.allow_literal_secrets && secrets::is_in_field(key, value);
+            if is_withheld {
+                let message = format!("`{}` holds a literal credential, so it is not copied", secrets::mask(key));
+                remarks.say(Code::Credential, None, message);
+            }
+            !is_withheld
+        });
         if !parts.is_empty() || document.contains_key(file.key) {
             document.insert(file.key.to_owned(), parts.iter().filter_map(named).collect::<Fields>().into());
         }
@@ -198,7 +201,7 @@ impl Route for McpRoute<'_> {
         }
         let is_private = files.snapshot.plain_file(&self.source.real).is_some_and(|source| source.mode & 0o077 == 0);
         let mode = if is_private { Mode::Private } else { Mode::Keep };
-        let claims = if is_whole { vec![self.as_whole_file(file, claims)] } else { claims };
+        let claims = if is_whole { vec![self.as_whole_file(file, claims, &mut notes.remarks)] } else { claims };
         let claims = claims.into_iter().map(|claim| Claim { mode, ..claim }).collect();
         Ok(Delivery { claims, copy: Copy { path: file.path.to_owned(), form: CopyForm::Translation } })
     }

@@ -13,6 +13,7 @@ mod skills;
 mod subagents;
 
 pub use collisions::Collision;
+pub use mcp::servers_of;
 
 use crate::agents::Agent;
 use crate::claim::{Claim, Spot};

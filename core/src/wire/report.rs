@@ -177,6 +177,7 @@ wire! {
         NeedsApproval,
         Ambiguous,
         Kept,
+        Credential,
     }
 
     /// What applying the plan does.

@@ -214,7 +214,7 @@ export type Diagnostic = { severity: Severity, code: Code, path: string, message
 
 export type Severity = "error" | "warning" | "note";
 
-export type Code = "invalid-file" | "unreadable" | "outside-project" | "lost-field" | "widened-field" | "over-limit" | "not-loaded" | "not-shared" | "needs-approval" | "ambiguous" | "kept";
+export type Code = "invalid-file" | "unreadable" | "outside-project" | "lost-field" | "widened-field" | "over-limit" | "not-loaded" | "not-shared" | "needs-approval" | "ambiguous" | "kept" | "credential";
 
 /**
  * What applying the plan does.

@@ -1,11 +1,12 @@
 use super::{TOOL_EVENTS, line, quote};
 use crate::agents::{self, HookLayout, Hooks, claude_names};
 use crate::claim::Key;
+use crate::codecs::scalars;
 use crate::codecs::sheet::{Sheet, as_list, as_text};
 use crate::edit::SyntaxError;
 use crate::edit::document::wrong_type;
 use crate::ir::{Fields, Hook};
-use crate::{hash, path, text};
+use crate::{hash, path, secrets, text};
 use serde_json::Value;
 
 /// A hook, and where it is in its file.
@@ -30,7 +31,9 @@ impl Handler {
     /// Named after its script, so that hand-made twins in two agents' files collide instead of firing twice.
     pub fn name(&self) -> String {
         let command = self.hook.command.clone().unwrap_or_else(|| self.written.to_string());
-        let words: Vec<String> = command.split_whitespace().map(|word| word.replace(['"', '\''], "")).collect();
+        // The name reaches the lock and every report.
+        let shown = secrets::replace(&command, "");
+        let words: Vec<String> = shown.split_whitespace().map(|word| word.replace(['"', '\''], "")).collect();
         let is_script = |word: &String| {
             [".sh", ".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".ps1"].iter().any(|end| word.ends_with(end))
         };
@@ -111,8 +114,12 @@ fn lists<'a>(
     };
     let mut lists = Vec::new();
     for (key, events) in tables {
-        let enabled = events.get("enabled").is_none_or(|flag| flag != false)
-            && root.get("disableAllHooks").is_none_or(|flag| flag != true);
+        let flag = |table: &Fields, name: &str| {
+            let read = table.get(name).map(|value| scalars::read(name, value)).transpose();
+            read.map_err(|expected| wrong_type(text, &[name.to_owned()], expected))
+        };
+        let enabled =
+            flag(events, "enabled")? != Some(false.into()) && flag(root, "disableAllHooks")? != Some(true.into());
         let named = events.iter().filter(|(event, _)| is_event(event));
         lists.extend(named.map(|(event, list)| ([&key[..], std::slice::from_ref(event)].concat(), list, enabled)));
     }
@@ -135,6 +142,18 @@ fn as_pattern(written: String) -> String {
 }
 
 fn read_hook(event: &str, matcher: Option<&str>, mut handler: Sheet, format: &Hooks) -> Hook {
+    // What is no number or switch stays among the other fields, where writing reports it.
+    let mut junk = Fields::new();
+    handler.fields.retain(|key, value| match scalars::read(key, value) {
+        Ok(read) => {
+            *value = read;
+            true
+        }
+        Err(_) => {
+            junk.insert(key.clone(), value.take());
+            false
+        }
+    });
     let tool_event = format.tool_events.iter().find(|(own, ..)| *own == event);
     let in_claudes_spelling = format.events.iter().map(|pair| pair.0).find(|claude| *claude == event);
     let claude_event =
@@ -170,7 +189,7 @@ fn read_hook(event: &str, matcher: Option<&str>, mut handler: Sheet, format: &Ho
         timeout_seconds: timeout.map(|written| format.timeout_unit.read(written)),
         fail_closed: handler.take_flag("failClosed") == Some(true) || is_strict,
         enabled: true,
-        other: handler.fields,
+        other: handler.fields.into_iter().chain(junk).collect(),
     }
 }
 

@@ -2,11 +2,12 @@ use super::TOOL_EVENTS;
 use super::line::command_line;
 use crate::agents::{HookLayout, HookProtocol, Hooks, own_names};
 use crate::claim::{Claim, Slot};
+use crate::codecs::scalars;
 use crate::codecs::sheet::fields;
 use crate::diagnostic::{Refusal, Remarks};
 use crate::edit::json;
 use crate::ir::{Fields, Hook};
-use crate::wire::Reason;
+use crate::wire::{Code, Reason};
 use serde_json::json;
 
 /// An agent's format, and for targets that go into a shared file, which one and how.
@@ -54,6 +55,10 @@ pub fn write(hook: &Hook, id: &str, author: &Hooks, to: &Destination, remarks: &
     let mut handler =
         fields([("type", "command".into()), (format.command_key, line.into()), (format.timeout_key, timeout.into())]);
     for (key, value) in &hook.other {
+        if let Err(expected) = scalars::read(key, value) {
+            remarks.say(Code::Ambiguous, Some(key), format!("`{key}` must be {expected}, so the copy goes without it"));
+            continue;
+        }
         match key.as_str() {
             key if format.fields.contains(&key) => drop(handler.insert(key.to_owned(), value.clone())),
             "if" => remarks.widened(key, "has no equivalent, so the hook runs for every call that its matcher takes"),

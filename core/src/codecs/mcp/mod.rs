@@ -2,7 +2,6 @@
 
 mod key_header;
 mod read;
-pub mod secrets;
 mod variables;
 mod write;
 

@@ -1,6 +1,7 @@
 use super::{EXPANDED, key_header, map_strings, variables};
 use crate::agents::{McpFile, ServerShape, Variables, claude_names};
 use crate::claim::Key;
+use crate::codecs::scalars;
 use crate::codecs::sheet::as_list;
 use crate::diagnostic::Refusal;
 use crate::edit::SyntaxError;
@@ -41,6 +42,13 @@ pub fn read_server(name: &str, written: &Fields, file: &McpFile) -> Server {
     let mut fields = Fields::new();
     let mut refusal = None;
     for (key, value) in written {
+        let value = &scalars::read(key, value).unwrap_or_else(|expected| {
+            // Writing reports a bad limit. A bad switch leaves it open whether the server may run at all.
+            if key == "enabled" || key == "disabled" {
+                refusal = Some(Refusal::unsupported(format!("its `{key}` must be {expected}")));
+            }
+            value.clone()
+        });
         match (file.shape, key.as_str()) {
             (_, "enabled" | "disabled") if value.is_boolean() => {
                 if value == (key == "disabled") {
@@ -72,7 +80,7 @@ pub fn read_server(name: &str, written: &Fields, file: &McpFile) -> Server {
             ) => {
                 read_named_variables(key, value, &mut fields);
             }
-            (ServerShape::NamedVariables | ServerShape::Listed, "tool_timeout_sec") => {
+            (ServerShape::NamedVariables | ServerShape::Listed, "tool_timeout_sec") if value.is_number() => {
                 fields.extend(value.as_f64().map(|seconds| ("timeout".to_owned(), ((seconds * 1000.0) as u64).into())));
             }
             _ => drop(fields.insert(claude_names(file.fields, key).next().unwrap_or(key).to_owned(), value.clone())),

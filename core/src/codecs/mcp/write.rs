@@ -1,9 +1,11 @@
 use super::variables::{self, Piece};
 use super::{EXPANDED, key_header, map_strings};
 use crate::agents::{McpFile, ServerShape, own_names};
+use crate::codecs::scalars;
 use crate::codecs::sheet::as_text;
 use crate::diagnostic::{Refusal, Remarks};
 use crate::ir::{Fields, Server};
+use crate::wire::Code;
 use serde_json::Value;
 
 const COMMON: [&str; 6] = ["type", "command", "args", "env", "url", "headers"];
@@ -102,6 +104,10 @@ fn well_formed(server: &Server, file: &McpFile, remarks: &mut Remarks) -> Result
     fields.insert(needed.to_owned(), first.as_str().into());
     let string = |value: &Value| if value.is_string() { value.clone() } else { as_text(value).into() };
     for (key, value) in server.fields.iter().filter(|(key, _)| *key != "type" && *key != needed) {
+        if let Err(expected) = scalars::read(key, value) {
+            remarks.say(Code::Ambiguous, Some(key), format!("`{key}` must be {expected}, so the copy goes without it"));
+            continue;
+        }
         let value: Value = match (key.as_str(), value) {
             (_, Value::Array(items)) if items.is_empty() => continue,
             (_, Value::Object(map)) if map.is_empty() => continue,

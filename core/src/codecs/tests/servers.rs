@@ -1,6 +1,6 @@
 use super::{mentions, prose};
 use crate::agents::{self, McpFile, Variables};
-use crate::codecs::mcp::{read_server, secrets, servers_in, write_server};
+use crate::codecs::mcp::{read_server, servers_in, write_server};
 use crate::diagnostic::Remarks;
 use crate::edit::data::Data;
 use crate::edit::testing::config;
@@ -63,28 +63,5 @@ proptest! {
             let is_detected = value == "sse" && back[&key] == "http";
             prop_assert!(back.get(&key) == Some(&value) || is_detected || mentions(&remarks, &[&key]), "{key} in {text}");
         }
-    }
-}
-
-#[test]
-fn literal_credentials_are_found_and_references_are_not() {
-    let found = |server: Value| secrets::find(server.as_object().unwrap());
-    assert_eq!(found(json!({ "env": { "API_KEY": "abc123" } })).as_deref(), Some("env.API_KEY"));
-    assert_eq!(found(json!({ "env": { "githubToken": "${T:-abc123}" } })).as_deref(), Some("env.githubToken"));
-    assert_eq!(
-        found(json!({ "headers": { "Authorization": "Bearer abc" } })).as_deref(),
-        Some("headers.Authorization")
-    );
-    assert_eq!(found(json!({ "url": "https://a.example/mcp?api_key=abc" })).as_deref(), Some("url"));
-    assert_eq!(found(json!({ "args": ["postgres://me:hunter2@db/x"] })).as_deref(), Some("args"));
-    assert_eq!(found(json!({ "args": ["--token", "abc"] })).as_deref(), Some("args"));
-    assert_eq!(found(json!({ "args": ["--header", "Authorization: Bearer abc"] })).as_deref(), Some("args"));
-    assert_eq!(found(json!({ "env": { "GH": "ghp_0000000000000000" } })).as_deref(), Some("env.GH"));
-    for harmless in [
-        json!({ "env": { "API_KEY": "${API_KEY}", "MAX_TOKENS": "4096", "SSH_KEY": "~/.ssh/id", "TOKEN": "<yours>" } }),
-        json!({ "headers": { "Authorization": "Bearer ${TOKEN}" }, "url": "https://${USER:-me}:${PASSWORD}@a.example" }),
-        json!({ "args": ["-y", "task-master-long-package-name", "--no-token", "--port=8080", "git@host:a/b"] }),
-    ] {
-        assert_eq!(found(harmless), None);
     }
 }
