@@ -4,14 +4,13 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, test } from "node:test";
 import { expand, readForms } from "./credentials/forms.mjs";
+import { api } from "./support/api.mjs";
 import { LOCK, runBin } from "./support/commands.mjs";
 import { assertRefused, FLEET, runJson, runText, skill } from "./support/fixtures.mjs";
 import { makeProject, readTree, runCli, writeFiles } from "./support/project.mjs";
 
-/** Forms that the detector is known to get wrong. */
-const WRONG = [];
 const FORMS = [...readForms("forms.tsv"), ...readForms("relatives.tsv")];
-const CAUGHT = FORMS.filter((row) => row.isCredential && !WRONG.includes(row.form));
+const CAUGHT = FORMS.filter((row) => row.isCredential);
 const { text: TOKEN, value: BODY } = expand("ghp_<<h36>>");
 const PAID = { command: "paid", env: { MYSQL_PASS: BODY } };
 const DOCS = { command: "docs" };
@@ -48,7 +47,7 @@ describe("the tables of forms", () => {
     const wrong = FORMS.filter((row, at) => ids.has(`mcp:project#s${at}`) !== row.isCredential);
     assert.deepEqual(
       wrong.map((row) => row.form),
-      WRONG,
+      [],
     );
     const output = printed(root, ".mcp.json");
     const { ".mcp.json": _, ...written } = readTree(root);
@@ -227,6 +226,9 @@ describe("a credential that an earlier run copied", () => {
       [LOCK]: json({ version, entries }),
     });
     assert.equal(holders(upgraded).length, 3);
+    const viaLibrary = makeProject(readTree(upgraded));
+    api.apply(api.plan(viaLibrary), { dryRun: false });
+    assert.deepEqual(holders(viaLibrary), [".cursor/hooks.json"]);
     assert.ok(!printed(upgraded, "hook:*", ".github").includes(BODY));
     assert.deepEqual(holders(upgraded), [".cursor/hooks.json"]);
   });

@@ -61,7 +61,9 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
         draft.pending.iter().map(|item| (item.logical_id.as_str(), item.to.as_str())).collect();
     let standing = |record: &Record| {
         let (id, agent) = (record.id.as_str(), record.agent.as_str());
-        let is_approved = || options.approved.as_ref().is_none_or(|approved| approved.orphans.contains(&record.id));
+        let shown_ids = || [record.id.clone()].into_iter().chain(secrets::spread::hidden_id(id));
+        let is_approved =
+            || options.approved.as_ref().is_none_or(|approved| shown_ids().any(|id| approved.orphans.contains(&id)));
         match live.contains_key(id) {
             false if is_orphan(id) && is_approved() => Standing::Unwanted,
             false => Standing::Held,
@@ -145,7 +147,7 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
             })
             .collect(),
     };
-    secrets::spread::hide_old_names(&mut plan, &mut applied, &mut extras.diff);
+    secrets::spread::hide_old_names(&files, &findings, &mut plan, &mut applied, &mut extras.diff);
     let planned = Planned { plan, applied, operations: script.operations, contents: script.contents, extras };
     #[cfg(feature = "inspect")]
     let planned = {

@@ -50,9 +50,8 @@ export function readForms(name) {
     .trim()
     .split(/\r?\n/);
   return lines.map((line) => {
-    const [origin, label, place, form] = line.split("\t");
+    const [, label, place, form] = line.split("\t");
     const { text, value } = expand(form, line);
-    const isHeldOut = createHash("sha256").update(origin.toLowerCase()).digest()[0] & 0x10;
-    return { origin, form, value, isCredential: label === "credential", isHeldOut, server: SERVERS[place](text) };
+    return { form, value, isCredential: label === "credential", server: SERVERS[place](text) };
   });
 }

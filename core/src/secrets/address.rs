@@ -1,5 +1,6 @@
 //! Credentials in addresses. Those in a query have names, and are settings like any other.
 
+use super::setting::literal_part;
 use super::values::{is_literal, is_random, is_random_in_both_cases};
 use super::{is_listed, run};
 use std::ops::Range;
@@ -30,8 +31,8 @@ pub fn credentials(text: &str, start: usize) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let user = user.strip_suffix('@').unwrap_or_default();
     let colon = password_colon(user);
-    if let Some(password) = colon.and_then(|at| super::setting::literal_part(&user[at + 1..]).map(|part| (at, part))) {
-        found.push(start + password.0 + 1 + password.1.start..start + password.0 + 1 + password.1.end);
+    if let Some(at) = colon.map(|colon| colon + 1) {
+        found.extend(literal_part(&user[at..]).map(|part| start + at + part.start..start + at + part.end));
     }
     let name = &user[..colon.unwrap_or(user.len())];
     if is_random(name, 20) && is_literal(name) && !host.ends_with("sentry.io") {

@@ -127,5 +127,5 @@ fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
 
 /// Word lists are one string each, which is far smaller in wasm than an array of them.
 fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }

@@ -22,7 +22,7 @@ const PASSWORD_ENDINGS: &str = "password passwd passphrase dbpass";
 const SECRETS: &str = "pat authorization cookie cookies bearer jwt mnemonic credential credentials creds";
 const SECRET_ENDINGS: &str = "token secret apikey accesskey secretkey privatekey authkey appkey";
 const DOUBTFUL: &str = "key keys tokens secrets passwords auth authentication session sig signature seed salt license \
-    licence sk ak sas otp totp hmac";
+    licence sk ak sas oauth otp totp hmac";
 const SECRET_KEYS: &str = "api secret access private license licence account master app application auth admin \
     service role signing encryption subscription consumer shared integration functions";
 const PUBLIC_KEYS: &str = "project public pub publishable space issue board team tag partition sort row cache object \

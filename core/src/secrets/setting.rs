@@ -31,7 +31,7 @@ struct Quote {
 }
 
 fn is_quoting(c: char) -> bool {
-    "\"'\\".contains(c)
+    matches!(c, '"' | '\'' | '\\')
 }
 
 /// The length of the start of `text` whose characters belong, up to a bound that keeps the scan linear.
@@ -127,7 +127,8 @@ fn opening(text: &str, word: Range<usize>) -> Option<Opening> {
     let gap = short_run(&text[at..], |c| c == ' ' || c == '\t');
     let rest = &text[at + gap..];
     let signs = ["==", "::", ":?", "=>", ":=", ":-", "=", ":"];
-    let sign = signs.into_iter().find(|sign| rest.starts_with(sign)).unwrap_or_default();
+    let has_sign = rest.starts_with(['=', ':']);
+    let sign = has_sign.then(|| signs.into_iter().find(|sign| rest.starts_with(sign))).flatten().unwrap_or_default();
     at += gap + sign.len();
     match sign {
         "==" | "::" | ":?" => return None,

@@ -20,13 +20,16 @@ const FILE_ENDINGS: &str = "json pem key p8 p12 pfx crt pub txt env yaml yml tom
 
 /// Changes between letters and digits, or up in case, come far more often in generated text than in names.
 pub fn is_random(value: &str, min_length: usize) -> bool {
+    if value.len() < min_length {
+        return false;
+    }
     let is_switch = |pair: &&[u8]| match (pair[0], pair[1]) {
         (a, b) if !a.is_ascii_alphanumeric() || !b.is_ascii_alphanumeric() => false,
         (a, b) => a.is_ascii_digit() != b.is_ascii_digit() || (a.is_ascii_lowercase() && b.is_ascii_uppercase()),
     };
     let (length, switches) = (value.len(), value.as_bytes().windows(2).filter(is_switch).count());
     let is_camel_case = !value.contains(|c: char| c.is_ascii_digit()) && switches * 4 < length;
-    length >= min_length && switches >= 3 && switches * 6 >= length && !is_camel_case && !value.contains(' ')
+    switches >= 3 && switches * 6 >= length && !is_camel_case && !value.contains(' ')
 }
 
 /// Random in both cases, which a hash or a UUID is not.

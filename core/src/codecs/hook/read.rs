@@ -32,7 +32,7 @@ impl Handler {
     pub fn name(&self) -> String {
         let command = self.hook.command.clone().unwrap_or_else(|| self.written.to_string());
         // The name reaches the lock and every report.
-        let shown = secrets::replace(&command, "");
+        let shown = secrets::replace(&command, "hidden");
         let words: Vec<String> = shown.split_whitespace().map(|word| word.replace(['"', '\''], "")).collect();
         let is_script = |word: &String| {
             [".sh", ".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".ps1"].iter().any(|end| word.ends_with(end))
