@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { withoutArchive } from "./histories/trees.mjs";
 import { runApi } from "./support/api.mjs";
 import { AGENT_IDS, projectWrittenFor } from "./support/authors.mjs";
 import { assertOneOutcomeEach, fingerprint, LOCK } from "./support/invariants.mjs";
@@ -59,7 +60,7 @@ function play(files, engine) {
 
   for (const name of Object.keys(files)) fs.rmSync(path.join(root, name));
   sync(root, engine);
-  assert.deepEqual(Object.keys(readTree(root)), [CONFIG, LOCK]);
+  assert.deepEqual(Object.keys(withoutArchive(readTree(root))), [CONFIG, LOCK]);
   return synced.tree;
 }
 

@@ -231,7 +231,8 @@ for (const engine of ENGINES) {
       for (const mode of [0o755, 0o644]) {
         fs.chmodSync(path.join(root, source, "run.sh"), mode);
         sync(root, engine);
-        assert.deepEqual(readTree(path.join(root, copy)), readTree(path.join(root, source)));
+        const [original, copied] = [source, copy].map((folder) => readTree(path.join(root, folder)));
+        assert.deepEqual({ ...copied, "SKILL.md": copied["SKILL.md"].replace(/^# Generated.*\n/m, "") }, original);
         assert.equal(isExecutable(), mode === 0o755);
       }
     });

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { Random } from "./histories/random.mjs";
+import { withoutArchive } from "./histories/trees.mjs";
 import { git, LOCK, SOURCES, syncedProject } from "./support/commands.mjs";
 import { ENGINES, makeProject, readTree, runCli, writeFiles } from "./support/project.mjs";
 
@@ -79,7 +80,7 @@ describe("--diff", () => {
     git(patched, ["apply", "--whitespace=nowarn"], runCli(root, ["--diff"], { engine }).stdout);
     runCli(root, ["--write"]);
     const state = (folder) => {
-      const { [LOCK]: _, ...tree } = readTree(folder);
+      const { [LOCK]: _, ...tree } = withoutArchive(readTree(folder));
       return Object.entries(tree).map(([path, text]) => [path, text, fs.statSync(join(folder, path)).mode & 0o100]);
     };
     assert.deepEqual(state(patched), state(root));

@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { apply, LORE, plan } from "./histories/bundle.mjs";
-import { differences, leftovers } from "./histories/trees.mjs";
+import { differences, leftovers, withoutArchive } from "./histories/trees.mjs";
 import { FLEET, skill } from "./support/fixtures.mjs";
 import { BUNDLE, ENGINES, makeProject, readTree, writeFiles } from "./support/project.mjs";
 
@@ -128,5 +128,8 @@ test("runs that are killed from outside, with the sources edited each time, end 
     assert.deepEqual([...conflicts, ...drift], []);
   }
   assert.ok(midway > 0, "no run was killed");
-  assert.deepEqual(differences(treeAfter(makeProject({ ...PROJECT, ...sources("round 15") })), treeAfter(root)), []);
+  assert.deepEqual(
+    differences(treeAfter(makeProject({ ...PROJECT, ...sources("round 15") })), withoutArchive(treeAfter(root))),
+    [],
+  );
 });

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, test } from "node:test";
 import { expand, readForms } from "./credentials/forms.mjs";
+import { withoutArchive } from "./histories/trees.mjs";
 import { api } from "./support/api.mjs";
 import { LOCK, runBin } from "./support/commands.mjs";
 import { assertRefused, FLEET, runJson, runText, skill } from "./support/fixtures.mjs";
@@ -26,7 +27,7 @@ const withheld = ({ plan }) =>
   new Set(plan.dropped.filter((it) => it.reason === "literal-secret").map((it) => it.logicalId));
 const warned = ({ plan }) => plan.diagnostics.filter((it) => it.code === "credential").map((it) => it.path);
 const holders = (root) =>
-  Object.entries(readTree(root)).flatMap(([path, text]) => ((path + text).includes(BODY) ? path : []));
+  Object.entries(withoutArchive(readTree(root))).flatMap(([path, text]) => ((path + text).includes(BODY) ? path : []));
 const shown = (rows, text) => rows.filter((row) => text.includes(row.value)).map((row) => row.form);
 
 /** What every way of asking prints, up to a write. */

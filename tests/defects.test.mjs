@@ -46,8 +46,13 @@ test("defects/11-variables-are-converted-and-a-private-file-stays-private", () =
 test("defects/19-an-error-midway-leaves-no-conflict", () => {
   const root = makeProject({ ...FLEET, ...RULE, ".claude/rules/web/style.md": "Style.\n", ".cursor/rules/web/x": "" });
   const user = unprivileged(root);
-  const failed = withMode(path.join(root, ".cursor/rules/web"), 0o555, () => runCli(root, ["--write"], user));
-  assertRefused(failed, ".cursor/rules/web");
+  const { plan: partial } = withMode(path.join(root, ".cursor/rules/web"), 0o555, () =>
+    runJson(root, ["--write"], user),
+  );
+  assert.deepEqual(
+    partial.pending.map(({ logicalId, to }) => `${logicalId} ${to}`),
+    ["rule:web/style cursor"],
+  );
 
   writeFiles(root, { ".claude/rules/db.md": "Changed since.\n" });
   const { plan } = runJson(root, ["--write"], user);

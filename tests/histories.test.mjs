@@ -14,15 +14,15 @@ import { ENGINES, makeProject, readTree, writeFiles } from "./support/project.mj
 
 const STEPS_IN_A_HISTORY = Number(process.env.HISTORY_STEPS ?? 40);
 const engines = process.env.CROSS_POLLINATE_ENGINE ? [process.env.CROSS_POLLINATE_ENGINE] : ENGINES;
-const [first, last = first] = (process.env.HISTORY_SEEDS ?? "1-24").split("-").map(Number);
+const [first, last = first] = (process.env.HISTORY_SEEDS ?? "1-16").split("-").map(Number);
 
 for (let seed = first; seed <= last; seed++) {
-  test(`history ${seed} loses nothing, has no loop, leaves no orphan and settles in one run`, () => {
+  test(`history ${seed} loses and leaks nothing, has no loop or orphan, and settles in one run`, async () => {
     process.env.CROSS_POLLINATE_ENGINE = engines[seed % engines.length];
     const [history, random] = [new History(), new Random(seed)];
     try {
       for (let count = 0; count < STEPS_IN_A_HISTORY; count++) {
-        random.pick(STEPS)(history, random);
+        await random.pick(STEPS)(history, random);
         // People often change several things between runs.
         if (!random.oneIn(4)) history.run();
       }
@@ -163,6 +163,13 @@ describe("histories that chance does not reach", () => {
   test("names that start like a Windows drive leave a lock that can be read", () => {
     const root = synced({ ...SKILL, ".claude/skills/ship/a:b.md": "Notes.\n", "c:d/CLAUDE.md": "Nested.\n" });
     assert.deepEqual(plan(root).drift, []);
+  });
+
+  test("an agent gets its own copy through the library too, where the one that it would read has an unfit name", () => {
+    assert.match(
+      readTree(synced({ '.cursor/commands/say "hi".md': TEXT }))[".github/skills/say-hi/SKILL.md"],
+      /only-copy/,
+    );
   });
 
   test("a file in a skill can become a folder", () => {

@@ -75,7 +75,7 @@ describe("init", () => {
 describe("explain", () => {
   const assertSays = (root, args, ...lines) => {
     const outputs = ENGINES.map((engine) => runBin(root, ["explain", ...args], { engine }));
-    assert.deepEqual(outputs[1], outputs[0]);
+    assert.deepEqual(outputs.at(-1), outputs[0]);
     const said = outputs[0].stdout + outputs[0].stderr;
     for (const line of lines) assert.ok(said.includes(line), `${line}\n\n${said}`);
     return outputs[0].status;

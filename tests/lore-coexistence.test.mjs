@@ -173,7 +173,11 @@ test("reset archives the notes and keeps the translated sections", () => {
   write(project);
   project.write({ "AGENTS.md": `${project.read("AGENTS.md")}\nAfter.\n` });
   const text = project.lore(["mirror", "reset", "AGENTS.md", "--yes"]).tree["AGENTS.md"];
-  assertHolds(text, mirror(), markedSection("rule:tabs", RULE[".claude/rules/tabs.md"].trimEnd()));
+  assertHolds(
+    text,
+    mirror(),
+    markedSection("rule:tabs", RULE[".claude/rules/tabs.md"].trimEnd(), ".claude/rules/tabs.md"),
+  );
   assertLacks(text, "Before.", "After.");
   assertHolds(Object.values(project.archive).join(""), "Before.", "After.");
   assert.deepEqual(write(project).plan.drift, []);

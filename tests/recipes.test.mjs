@@ -10,7 +10,7 @@ import { BUNDLE, makeProject, writeFiles } from "./support/project.mjs";
 const PAGE = readFileSync(new URL("../docs/recipes.md", import.meta.url), "utf8");
 const hookSection = PAGE.split(/^## /m).find((section) => section.startsWith("Git hook"));
 const [HOOK, TURN_ON] = [...hookSection.matchAll(/^```sh\n(.*?)^```/gms)].map((match) => match[1]);
-const WRITE = /run `(.+?)` and stage/.exec(hookSection)[1];
+const WRITE = /run `(.+?)` and commit/.exec(hookSection)[1];
 const CI_STEP = /- run: (.+)/.exec(PAGE)[1];
 
 const RULE = ".claude/rules/style.md";
@@ -41,7 +41,7 @@ function repositoryWithHook() {
     ".lisa.config.json": '{ "harness": "claude,cursor" }\n',
     [RULE]: "Prefer small functions.\n",
   });
-  shell(root, `git init --quiet\n${TURN_ON}\n${WRITE}\ngit add --all\n${COMMIT}`);
+  shell(root, `git init --quiet\n${TURN_ON}\ngit add --all\n${WRITE}\n${COMMIT}`);
   return root;
 }
 
@@ -50,10 +50,10 @@ test("the git hook stops a commit until the generated files are written and stag
   writeFiles(root, { [RULE]: "Prefer short names.\n" });
   assert.ok(shell(root, `${COMMIT} --all`, 1).includes(TARGET));
 
-  shell(root, `${WRITE}\ngit add ${RULE}`);
+  shell(root, `node tools/cross-pollinate.mjs --write\ngit add ${RULE}`);
   assert.ok(shell(root, COMMIT, 1).includes(TARGET));
 
-  shell(root, `git add --all\n${COMMIT}`);
+  shell(root, `${WRITE}\n${COMMIT}`);
   assert.match(shell(root, `git show HEAD:${TARGET}`), /Prefer short names/);
 });
 

@@ -72,7 +72,7 @@ test("names each file that is written, removed, edited or in conflict", () => {
 });
 
 test("names the arguments that it ignored", () => {
-  assert.match(runText(makeProject(), ["--wirte"]), /Ignored.*\n +--wirte/);
+  assert.match(runText(makeProject(), ["--frobnicate"]), /Ignored.*\n +--frobnicate/);
 });
 
 test("a file's name cannot add a line or steer the terminal", () => {

@@ -154,6 +154,7 @@ test("mirrors are planned, refreshed and taken apart", async () => {
 
 test("a copy holds the agent files and what their links lead to, and nothing else", async () => {
   const shown = {
+    ".gitignore": "build\n",
     "svc/CLAUDE.md": "Svc.\n",
     "shared/a.md": "A.\n",
     ".claude/commands": { link: "shared" },
@@ -166,7 +167,6 @@ test("a copy holds the agent files and what their links lead to, and nothing els
     ".claude/skills/ship/.env": "",
     ".claude/rules/mine.local.md": "",
     ".git/config": "",
-    ".gitignore": "build\n",
     "build/AGENTS.md": "",
   };
   const lock = {
@@ -179,5 +179,15 @@ test("a copy holds the agent files and what their links lead to, and nothing els
   assert.deepEqual(
     copy.entries().map(([path]) => path),
     Object.keys({ ...SOURCES, ...shown, ...lock }).sort(),
+  );
+});
+
+test("a copy leaves out what only git knows to be private, since a plan of the copy would share it", async () => {
+  const host = new MemoryHost({ ".claude/rules/mine.md": "Mine.\n", ".claude/rules/team.md": "Ours.\n" });
+  const repository = { prefix: "", ignoreFiles: [["", "mine.md\n"]], modules: "", ignoresCase: false, isSparse: false };
+  host.git = (questions) => questions.flatMap(({ ask }) => (ask === "repository" ? { ask, repository } : []));
+  assert.deepEqual(
+    (await web.copyAgentFiles(host)).entries().map(([path]) => path),
+    [".claude/rules/team.md"],
   );
 });

@@ -19,7 +19,7 @@ pub enum RuleDelivery {
     Native,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Config {
     /// As the user spelled it.
     pub harness: String,
@@ -29,6 +29,8 @@ pub struct Config {
     /// The file itself names the agents, so the targets of all others may go.
     pub agents_are_final: bool,
     pub exclude: Vec<String>,
+    /// Folders to search for instructions although their names say that they hold others' code.
+    pub include: Vec<String>,
     pub rule_delivery: RuleDelivery,
     pub commands_as_skills: bool,
     pub allow_literal_secrets: bool,
@@ -133,6 +135,10 @@ impl Config {
                     self.exclude.extend(exclusions(typed)?);
                 }
             }
+            "include" => {
+                let folders = list()?.into_iter().map(path::parse).collect::<Option<_>>();
+                self.include = folders.ok_or_else(|| wrong("a list of folders inside the project"))?;
+            }
             "commandsasskills" => self.commands_as_skills = flag()?,
             "allowliteralsecrets" => self.allow_literal_secrets = flag()?,
             "ignorefiles" => self.ignore_files = flag()?,
@@ -146,7 +152,7 @@ impl Config {
             "$schema" => {}
             _ => {
                 return Err(format!(
-                    "unknown setting `crossPollinate.{key}`; the settings are agents, exclude, ruleDelivery, \
+                    "unknown setting `crossPollinate.{key}`; the settings are agents, exclude, include, ruleDelivery, \
                      commandsAsSkills, alwaysEmit, ignoreFiles and allowLiteralSecrets"
                 ));
             }

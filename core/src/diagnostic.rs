@@ -6,15 +6,16 @@ use crate::wire::{Code, Diagnostic, FailureCode, Reason, Severity};
 impl Diagnostic {
     pub(crate) fn new(code: Code, path: &str, message: impl Into<String>) -> Self {
         let severity = match code {
-            Code::InvalidFile | Code::Unreadable | Code::OutsideProject => Severity::Error,
-            Code::LostField | Code::NeedsApproval => Severity::Note,
+            Code::InvalidFile | Code::Unreadable | Code::OutsideProject | Code::MergeConflict => Severity::Error,
+            Code::LostField | Code::NeedsApproval | Code::AbsentForNow | Code::Installed => Severity::Note,
             Code::WidenedField
             | Code::OverLimit
             | Code::NotLoaded
             | Code::NotShared
             | Code::Ambiguous
             | Code::Kept
-            | Code::Credential => Severity::Warning,
+            | Code::Credential
+            | Code::Leaked => Severity::Warning,
         };
         let (path, message) = (path.to_owned(), message.into());
         Self { severity, code, path, message, line: None, column: None, logical_id: None, agent: None, field: None }
@@ -91,8 +92,8 @@ impl Refusal {
     }
 
     pub fn needs_a_person(&self) -> bool {
-        use Reason::{BlockedTarget, BrokenSource, NameTaken, SourceChanged, WouldHide};
-        matches!(self.reason, BrokenSource | BlockedTarget | NameTaken | WouldHide | SourceChanged)
+        use Reason::{BlockedTarget, BrokenSource, NameTaken, RenamedCopy, SourceChanged, WouldHide};
+        matches!(self.reason, BrokenSource | BlockedTarget | NameTaken | WouldHide | SourceChanged | RenamedCopy)
     }
 }
 

@@ -30,6 +30,16 @@ pub fn unified(
     }
 }
 
+/// How one file differs from another, for a person to read.
+pub fn between((first, old): (&str, &[u8]), (second, new): (&str, &[u8])) -> String {
+    let whole = unified(second, Some(&text::with_lf(old)), Some(&text::with_lf(new)), [false; 2]);
+    match whole.find("\n@@ ") {
+        _ if text::with_lf(old) == text::with_lf(new) => String::new(),
+        Some(hunks) => format!("--- {first}\n+++ {second}{}", &whole[hunks..]),
+        None => format!("Binary files {first} and {second} differ\n"),
+    }
+}
+
 /// Quoted where a name could otherwise end early or start a line.
 fn label(side: &str, path: &str) -> String {
     let is_special = |c: char| c.is_ascii_control() || c == '"';

@@ -26,10 +26,11 @@ pub fn files() -> [(&'static str, String); 5] {
 
 fn types() -> String {
     declare!(
-        Options Resolution HandTranslation Approved
-        Step FailureCode Request Read Entry EntryKind Operation Span
+        Options Eject Resolution HandTranslation Approved
+        GitQuestion GitAnswer Repository Tracked
+        Step FailureCode Request Read Answers Entry EntryKind Operation Span
         Kind Plan Source Emit EmitReason Native Untranslated Reason Conflict Side Orphan Drift Duplicate
-        Diagnostic Severity Code Applied FileChange Change
+        Diagnostic Severity Code Renamed Applied Restorable FileChange Change
         Extras Definition DefinitionState Location Outcome OutcomeKind Target TargetState Explanation
         Query Answer AgentName Detected Part PartKind
         LoreRequest LoreCommand LoreAnswers LoreQuestion LoreChoice LoreReport LoreResult MirrorOutcome MirrorStatus

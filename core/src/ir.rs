@@ -122,4 +122,8 @@ pub struct Instructions {
     pub text: String,
     /// Other instruction files of the folder that a person made import the source.
     pub imported_by: Vec<String>,
+    /// Those of them that only point to it, in words.
+    pub pointed_to_by: Vec<String>,
+    /// It was written beside our copy of the folder's instructions, which an import of its file would load again.
+    pub is_addition: bool,
 }

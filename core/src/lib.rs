@@ -15,16 +15,21 @@ mod config;
 mod diagnostic;
 mod diff;
 mod edit;
+mod git;
 mod glob;
 mod hash;
 #[cfg(feature = "inspect")]
 mod inspect;
 mod ir;
+mod label;
+mod last_copy;
 mod limits;
 mod lock;
 #[cfg(feature = "lore")]
 mod lore;
 mod markdown;
+mod meaning;
+mod merge;
 mod names;
 mod operations;
 mod outcomes;

@@ -7,12 +7,14 @@ use crate::lock::{self, Ledger};
 use crate::reconcile::{Finding, Verdict};
 use crate::snapshot::{File, Found, Snapshot};
 use crate::wire::{Change, FailureCode, FileChange, Operation, Read, Span};
-use crate::{hash, path, text};
+use crate::{git, hash, path, text};
 use bytes::Bytes;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-const ARCHIVE: &str = ".lisa/archive";
+pub const ARCHIVE: &str = ".lisa/archive";
+/// In a folder of the archive: the records of the last copies there.
+pub const ARCHIVED_RECORDS: &str = ".cross-pollinate-records";
 const PRIVATE: u32 = 0o600;
 
 /// What a file is to become. No contents deletes it.
@@ -107,13 +109,24 @@ fn rewrite_shared<'a>(
 pub struct Changes<'a> {
     /// Files whose present contents are saved first.
     pub archived: BTreeSet<String>,
-    /// Edits to sources, which the rewrites were planned on top of.
-    pub source_edits: &'a BTreeMap<String, File>,
+    /// The records of those that are last copies.
+    pub orphans: &'a Ledger,
+    /// Edits to sources, which the rewrites were planned on top of. No file deletes it.
+    pub source_edits: &'a BTreeMap<String, Option<File>>,
     pub rewrites: &'a BTreeMap<String, Rewrite>,
     pub before: &'a Ledger,
     pub after: &'a Ledger,
-    /// Whether to start a lock that would list nothing.
-    pub has_sources: bool,
+    pub locks: Locks,
+}
+
+/// Which locks the run leaves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Locks {
+    /// Also those that list nothing: the committed one and the local one.
+    Started([bool; 2]),
+    /// The local one is only read.
+    CommittedOnly(bool),
+    Removed,
 }
 
 /// The operations, the bytes that they refer to, and the files that they change.
@@ -124,11 +137,20 @@ pub struct Script<'a> {
     pub operations: Vec<Operation>,
     pub contents: Vec<u8>,
     pub files: Vec<FileChange>,
+    /// The name of the archive's folder that this fills.
+    pub archive: Option<String>,
 }
 
 impl<'a> Script<'a> {
     pub fn empty(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, written: BTreeMap::new(), operations: Vec::new(), contents: Vec::new(), files: Vec::new() }
+        Self {
+            snapshot,
+            written: BTreeMap::new(),
+            operations: Vec::new(),
+            contents: Vec::new(),
+            files: Vec::new(),
+            archive: None,
+        }
     }
 
     /// Makes a file that people also write in hold `text`, unless it does already.
@@ -153,15 +175,24 @@ impl<'a> Script<'a> {
         let bytes: usize = changes.rewrites.values().filter_map(|rewrite| Some(rewrite.contents.as_ref()?.len())).sum();
         script.contents.reserve(bytes.saturating_add(bytes / 2));
         script.clear_temporaries()?;
-        script.archive(&changes.archived)?;
-        for (real, file) in changes.source_edits {
-            script
-                .change(real, &Rewrite { contents: Some(file.bytes.clone()), mode: Some(file.mode), durable: true })?;
+        script.archive(&changes.archived, changes.orphans)?;
+        let is_replaced = |real: &String| changes.rewrites.get(real).is_some_and(|own| own.contents.is_some());
+        for (real, file) in changes.source_edits.iter().filter(|(real, file)| file.is_some() || !is_replaced(real)) {
+            let (contents, mode) = (file.as_ref().map(|own| own.bytes.clone()), file.as_ref().map(|own| own.mode));
+            script.change(real, &Rewrite { contents, mode, durable: true })?;
         }
+        let locks = [(lock::PATH, false), (lock::LOCAL_PATH, true)].map(|(at, is_local)| {
+            (at, changes.before.part(is_local, snapshot), changes.after.part(is_local, snapshot))
+        });
         // Unless a formatter has changed the lock, its text tells whether it is current.
-        let may_be_reformatted = changes.rewrites.is_empty() || changes.before.records == changes.after.records;
-        if !changes.rewrites.is_empty() {
-            script.write_lock(changes.before.render_intending(changes.after), may_be_reformatted)?;
+        let may_be_reformatted =
+            |before: &Ledger, after: &Ledger| changes.rewrites.is_empty() || before.records == after.records;
+        let kept = if let Locks::CommittedOnly(_) = changes.locks { &locks[..1] } else { &locks[..] };
+        for (at, before, after) in kept.iter().filter(|_| !changes.rewrites.is_empty()) {
+            // A record that moves to the other lock stays in this one until that is written.
+            if before.records != after.records || (*at == lock::PATH && snapshot.exists(at)) {
+                script.write_lock(at, before.render_intending(after), may_be_reformatted(before, after))?;
+            }
         }
         // Deletions go first, so that a rename that only changes letter case works on every file system.
         let (deleted, written): (Vec<_>, Vec<_>) =
@@ -174,10 +205,36 @@ impl<'a> Script<'a> {
             emptied.into_iter().rev().filter(|folder| !link_ends.contains(folder) && !refilled.contains(folder));
         script.operations.extend(prunes.map(|folder| Operation::Prune { path: folder.to_owned() }));
         written.iter().try_for_each(|(real, rewrite)| script.change(real, rewrite))?;
-        if changes.has_sources || snapshot.exists(lock::PATH) {
-            script.write_lock(changes.after.render(), may_be_reformatted)?;
+        let are_started = match changes.locks {
+            Locks::Started(are_started) => are_started,
+            Locks::CommittedOnly(is_started) => [is_started, false],
+            Locks::Removed => return script.remove_locks().map(|()| script),
+        };
+        let mut last: Vec<_> = kept.iter().zip(are_started).collect();
+        // The lock that gains a record goes first.
+        let gains_local =
+            |(spot, record): (&Spot, &lock::Record)| record.is_local && !locks[1].1.records.contains_key(spot);
+        if changes.after.iter().any(gains_local) {
+            last.reverse();
+        }
+        for ((at, before, after), is_started) in last {
+            if is_started || !after.records.is_empty() || snapshot.exists(at) {
+                script.write_lock(at, after.render(), may_be_reformatted(before, after))?;
+            }
         }
         Ok(script)
+    }
+
+    fn remove_locks(&mut self) -> Result<(), Failure> {
+        let ignore_file = path::join(path::parent(lock::LOCAL_PATH), git::IGNORE_FILE);
+        for at in [lock::LOCAL_PATH, &ignore_file, lock::PATH] {
+            let real = self.own_path(at)?;
+            if self.present(&real).is_some() {
+                self.change(&real, &Rewrite { contents: None, mode: None, durable: false })?;
+                self.operations.push(Operation::Prune { path: path::parent(&real).to_owned() });
+            }
+        }
+        Ok(())
     }
 
     /// The changes to the project's own files, which leaves out the lock and the archive.
@@ -188,7 +245,7 @@ impl<'a> Script<'a> {
                 _ => None,
             })
             .collect();
-        let describe = |FileChange { path, change }: &FileChange| {
+        let describe = |FileChange { path, change, .. }: &FileChange| {
             let before = self.snapshot.plain_file(path);
             let after = self.written.get(path).filter(|_| *change != Change::Removed);
             let old_mode = before.map_or(0, |file| file.mode);
@@ -231,7 +288,8 @@ impl<'a> Script<'a> {
         let expect = self.expected(real)?;
         let span = self.pack(&contents)?;
         self.written.insert(real.to_owned(), (contents, span));
-        self.operations.push(Operation::Write { path: real.to_owned(), expect, contents: span, mode, durable });
+        let links = self.snapshot.hard_links_to(real);
+        self.operations.push(Operation::Write { path: real.to_owned(), expect, contents: span, mode, durable, links });
         Ok(())
     }
 
@@ -248,7 +306,7 @@ impl<'a> Script<'a> {
             (_, None) => Change::Created,
         };
         if !self.written.contains_key(real) || change == Change::Removed {
-            self.files.push(FileChange { path: real.to_owned(), change });
+            self.files.push(FileChange { path: real.to_owned(), change, ignored: self.snapshot.is_private(real) });
         }
         match rewrite.contents.clone() {
             Some(contents) => self.write(real, contents, rewrite.mode, rewrite.durable),
@@ -266,16 +324,41 @@ impl<'a> Script<'a> {
             ));
         }
         let real = entry.real.clone();
-        entry.into_file()?;
+        if self.snapshot.plain_file(&real).is_none() {
+            entry.into_file()?;
+        }
         Ok(real)
     }
 
-    fn write_lock(&mut self, rendered: String, may_be_reformatted: bool) -> Result<(), Failure> {
-        let real = self.own_path(lock::PATH)?;
+    /// Makes git ignore one of our folders, without touching the project's own patterns.
+    fn hide(&mut self, folder: &str) -> Result<(), Failure> {
+        let ignore_file = self.own_path(&path::join(folder, git::IGNORE_FILE))?;
+        if self.present(&ignore_file).is_some() {
+            return Ok(());
+        }
+        self.write(&ignore_file, "*\n".into(), None, true)
+    }
+
+    fn write_lock(&mut self, at: &str, rendered: String, may_be_reformatted: bool) -> Result<(), Failure> {
+        if at == lock::LOCAL_PATH {
+            self.hide(path::parent(at))?;
+        }
+        let real = self.own_path(at)?;
         let present = self.present(&real).unwrap_or_default();
         let saved = text::decode(&present).unwrap_or_default();
         let as_json = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
         let cleaned = text::clean(saved);
+        if let Some(in_git) = lock::left_in_git(at, self.snapshot) {
+            let message = format!(
+                "{at}: has to change, but lies outside the sparse checkout. Run: git sparse-checkout add {}",
+                path::parent(at)
+            );
+            return if as_json(&in_git) == as_json(&rendered) {
+                Ok(())
+            } else {
+                Err(Failure::new(FailureCode::Lock, message))
+            };
+        }
         if cleaned == rendered || (may_be_reformatted && as_json(&cleaned) == as_json(&rendered)) {
             return Ok(());
         }
@@ -284,22 +367,20 @@ impl<'a> Script<'a> {
     }
 
     /// The folder is named after what it holds, so it never replaces an earlier one.
-    fn archive(&mut self, reals: &BTreeSet<String>) -> Result<(), Failure> {
+    fn archive(&mut self, reals: &BTreeSet<String>, orphans: &Ledger) -> Result<(), Failure> {
         let snapshot = self.snapshot;
-        let saved: Vec<(&str, &File)> =
+        let records = File { bytes: orphans.render().into(), mode: 0o644 };
+        let mut saved: Vec<(&str, &File)> =
             reals.iter().filter_map(|real| Some((real.as_str(), snapshot.plain_file(real)?))).collect();
         if saved.is_empty() {
             return Ok(());
         }
+        saved.extend((!orphans.records.is_empty()).then_some((ARCHIVED_RECORDS, &records)));
         let name = hash::Fingerprint::of_folder(saved.iter().map(|(real, file)| (*real, &file.bytes[..]))).raw;
-        // Asking shows what a killed run left in these folders.
-        snapshot.find(ARCHIVE, Read::Outline);
         snapshot.find(&path::join(ARCHIVE, &name[..12]), Read::Tree);
         // What is archived may have been kept out of git by its own path.
-        let ignore_file = self.own_path(&path::join(ARCHIVE, ".gitignore"))?;
-        if self.present(&ignore_file).is_none() {
-            self.write(&ignore_file, "*\n".into(), None, true)?;
-        }
+        self.hide(ARCHIVE)?;
+        self.archive = Some(name[..12].to_owned());
         for (real, file) in saved {
             let mut copy = self.own_path(&format!("{ARCHIVE}/{}/{real}", &name[..12]))?;
             while self.present(&copy).is_some_and(|earlier| earlier != file.bytes) {
@@ -308,7 +389,10 @@ impl<'a> Script<'a> {
             if self.present(&copy).is_none() {
                 self.write(&copy, file.bytes.clone(), Some(file.mode), true)?;
             }
-            self.files.push(FileChange { path: copy, change: Change::Archived });
+            if real == ARCHIVED_RECORDS {
+                continue;
+            }
+            self.files.push(FileChange { path: copy, change: Change::Archived, ignored: false });
         }
         Ok(())
     }

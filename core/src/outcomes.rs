@@ -3,11 +3,13 @@
 use crate::claim::{Slot, Spot};
 use crate::lock::Ledger;
 use crate::operations::Rewrite;
+use crate::path;
 use crate::reconcile::{Finding, Verdict};
 use crate::scan::Source;
+use crate::snapshot::Snapshot;
 use crate::text::distinct;
 use crate::translate::Delivered;
-use crate::wire::{Applied, Drift, Emit, EmitReason, Orphan};
+use crate::wire::{Applied, Code, Diagnostic, Drift, Emit, EmitReason, Orphan};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Findings<'a> = BTreeMap<Spot, Finding<'a>>;
@@ -88,4 +90,35 @@ pub fn collected(findings: &Findings, rewrites: &BTreeMap<String, Rewrite>) -> V
     removed.sort_by_key(|((_, slot), finding)| (&finding.record.id, *slot != Slot::Whole));
     let records = removed.into_iter().map(|(_, finding)| &finding.record);
     distinct(records.map(|record| if staying.contains(record.target()) { &record.path } else { record.target() }))
+}
+
+/// Warns of each copy of private text that lies where git does not ignore it.
+pub fn leaks(snapshot: &Snapshot, live: &BTreeMap<&str, &Source>, findings: &Findings) -> Vec<Diagnostic> {
+    let mut said = Vec::new();
+    for ((real, slot), Finding { verdict, record, was_recorded, .. }) in
+        findings.iter().filter(|(_, own)| own.claim.is_none())
+    {
+        let Some(source) = live.get(record.id.as_str()).filter(|_| *was_recorded && record.by_hand.is_none()) else {
+            continue;
+        };
+        let original = record
+            .folder
+            .as_ref()
+            .and_then(|folder| Some(path::join(&source.real, path::below(&folder.path, &record.path)?)));
+        let is_kept_back = |own: &String| snapshot.exists(own) && (path::is_personal(own) || snapshot.is_private(own));
+        let has_text = !matches!(slot, Slot::Line(_)) && !path::is_within(crate::claim::SUPPORT_FOLDER, real);
+        let fate = match verdict {
+            Verdict::Remove => "is removed",
+            Verdict::Drift => "was edited, so it stays until you --discard it",
+            _ => continue,
+        };
+        if has_text && (source.is_private || original.filter(is_kept_back).is_some()) && !snapshot.is_private(real) {
+            let message = format!(
+                "has a copy of private text from {}, which {fate}. If it was ever committed, git's history still holds it",
+                source.path
+            );
+            said.push(Diagnostic::new(Code::Leaked, record.target(), message).about(&record.id));
+        }
+    }
+    said
 }

@@ -1,21 +1,19 @@
 //! One whole planning pass over a snapshot: lock, sources, the user's actions, claims, verdicts, operations.
 
 use crate::actions::{self, Project};
+use crate::claim::{Slot, Spot};
 use crate::config::Config;
-use crate::diagnostic::Failure;
-use crate::hash;
+use crate::diagnostic::{Failure, Refusal};
 use crate::lock::{Ledger, Origin, Record};
-use crate::operations::{self, Changes, Rewrite, Script};
-use crate::reconcile::{Files, Finding, Standing, reconcile};
+use crate::meaning::Language;
+use crate::operations::{self, Changes, Locks, Rewrite, Script};
+use crate::reconcile::{Files, Finding, Standing, Unclaimed, Verdict, reconcile};
 use crate::scan::{Form, Outline, Source, Survey};
 use crate::snapshot::Snapshot;
 use crate::translate::{Context, Draft, translate};
-use crate::wire::{self, Applied, Approved, Code, Diagnostic, Extras, Operation, Options, Plan};
-use crate::{limits, names, outcomes, secrets};
+use crate::wire::{self, Applied, Approved, Code, Diagnostic, Extras, Operation, Options, Plan, Reason, Restorable};
+use crate::{hash, last_copy, limits, names, outcomes, secrets};
 use std::collections::{BTreeMap, BTreeSet};
-
-const MOVED: &str = "is a copy of a source that is gone, but may be that source moved here; it is saved under \
-                     .lisa/archive, and putting it back afterwards makes it a source";
 
 pub struct Planned {
     pub plan: Plan,
@@ -32,9 +30,15 @@ pub fn plan(
     outline: &Outline,
     options: &Options,
 ) -> Result<Option<Planned>, Failure> {
-    let mut project = Project::open(snapshot, config, outline, options.repair_lock)?;
+    let mut project = Project::new(snapshot, config, outline);
+    for real in &options.read_only {
+        let message = "cannot be written, because its folder is read-only; make that writable, or exclude it";
+        project.diagnostics.push(Diagnostic::new(Code::Unreadable, real, message));
+        project.unportable.insert(real.clone(), Refusal::new(Reason::BlockedTarget, format!("{real} {message}")));
+    }
     let planned = actions::perform(&mut project, options).and_then(|()| settle(snapshot, &mut project, options));
     snapshot.want(project.snapshot.take_requests());
+    snapshot.git.want_all_of(&project.snapshot.git);
     planned
 }
 
@@ -47,10 +51,13 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
     let files = Files::new(snapshot);
     let mut context = Context::new(&files, config, ledger, &survey);
     context.unportable = project.unportable.clone();
-    let mut draft = translate(&context);
+    let mut draft = if options.eject.is_some() { Draft::default() } else { translate(&context) };
     if snapshot.has_requests() {
         return Ok(None);
     }
+    // A name that was refused in the approved plan must be refused again, or other agents would count on that file.
+    let claimed: BTreeSet<String> =
+        options.approved.iter().flat_map(|_| draft.wanted.keys()).map(|(real, _)| real.clone()).collect();
     let withheld =
         options.approved.as_ref().map(|approved| withhold(approved, &survey, &mut draft)).unwrap_or_default();
     let live: BTreeMap<&str, &Source> = survey.sources.iter().map(|source| (source.id.as_str(), source)).collect();
@@ -65,8 +72,16 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
         let is_approved =
             || options.approved.as_ref().is_none_or(|approved| shown_ids().any(|id| approved.orphans.contains(&id)));
         match live.contains_key(id) {
+            _ if options.eject.is_some() => Standing::Unwanted,
             false if is_orphan(id) && is_approved() => Standing::Unwanted,
             false => Standing::Held,
+            // Whatever else is the matter, a copy that has got out does not wait for that.
+            true if live[id].is_private
+                && record.by_hand.is_none()
+                && !snapshot.is_private(&files.real(&record.path)) =>
+            {
+                Standing::Unwanted
+            }
             true if draft.frozen.contains(id) || withheld.contains(&(record.id.clone(), record.agent.clone())) => {
                 Standing::Held
             }
@@ -79,7 +94,16 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
             true => Standing::Unwanted,
         }
     };
-    let reconciled = reconcile(&files, ledger, &draft.wanted, &standing);
+    let read_only: BTreeSet<&str> = options.read_only.iter().map(String::as_str).collect();
+    let is_out_of_reach = |real: &str| {
+        read_only.contains(real)
+            || (options.tracked_only && snapshot.is_private(real))
+            || (snapshot.plain_file(real).is_none() && snapshot.lacks(real) && snapshot.absent_for_now(real).is_some())
+    };
+    let mut strays = survey.strays.clone();
+    strays.retain(|(_, record)| live.contains_key(record.id.as_str()) || is_orphan(&record.id));
+    let unclaimed = Unclaimed { standing: &standing, is_out_of_reach: &is_out_of_reach, strays: &strays };
+    let reconciled = reconcile(&files, ledger, &draft.wanted, &unclaimed);
     let findings = reconciled.findings;
 
     let (created, unknown_keys) = (ledger.created.clone(), ledger.unknown_keys.clone());
@@ -87,45 +111,56 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
     let rewrites = operations::rewrites(snapshot, &findings, &mut next)?;
     let written = rewrites.iter().filter(|(_, rewrite)| rewrite.contents.is_some()).map(|(real, _)| real.as_str());
     let is_deleted = |real: &str| rewrites.get(real).is_some_and(|rewrite| rewrite.contents.is_none());
-    let unportable = names::unportable(snapshot, written, &is_deleted);
+    let held_back = claimed.iter().map(String::as_str).filter(|real| !rewrites.contains_key(*real));
+    let unportable = names::unportable(snapshot, written.chain(held_back), &is_deleted);
     if !unportable.is_empty() {
         // Only now is it known which names are given up. A refused file is never claimed again, so this ends.
         project.unportable.extend(unportable);
         return settle(on_disk, project, options);
     }
     let is_settled = |id: &str| !draft.frozen.contains(id) && withheld.iter().all(|(other, _)| other != id);
-    record_sources(ledger, &live, &is_settled, &rewrites, &mut next);
+    record_sources(snapshot, ledger, &live, &is_settled, (&findings, &rewrites), &mut next);
+    next.retain(|spot, record| {
+        let has_private_source = live.get(record.id.as_str()).map_or(record.is_local, |source| source.is_private);
+        // Other clones have an edited copy that got out, and without its record would take it for a source.
+        let is_out =
+            !record.is_local && record.by_hand.is_none() && findings.get(spot).is_some_and(|own| own.claim.is_none());
+        record.is_local = (has_private_source && !is_out) || snapshot.is_private(&spot.0);
+        true
+    });
 
     // A hand translation was a person's work, and what a repair takes for ours is only inferred to be.
     let is_worth_saving = |finding: &Finding| finding.record.by_hand.is_some() || options.repair_lock;
     let replaced = findings.iter().filter(|(_, finding)| finding.verdict.writes() && is_worth_saving(finding));
-    let moved = options.moved.iter().filter(|real| is_deleted(real));
+    let last = last_copy::find(&files, config, ledger, &survey, &findings);
     let archived =
-        project.archived.iter().chain(replaced.map(|((real, _), _)| real)).chain(moved.clone()).cloned().collect();
-    let changes = Changes {
-        archived,
-        source_edits: &project.source_edits,
-        rewrites: &rewrites,
-        before: ledger,
-        after: &next,
-        has_sources: !live.is_empty(),
+        project.archived.iter().chain(replaced.map(|((real, _), _)| real)).chain(&last.files).cloned().collect();
+    let has_shared_source = live.values().any(|source| !source.is_private);
+    let locks = match options.eject {
+        Some(_) if next.records.is_empty() => Locks::Removed,
+        _ if options.tracked_only => Locks::CommittedOnly(has_shared_source),
+        _ => Locks::Started([has_shared_source, snapshot.git.can_be_asked() && snapshot.has_private_agent_files()]),
     };
+    let (source_edits, orphans) = (&project.source_edits, &last.orphans);
+    let changes = Changes { archived, orphans, source_edits, rewrites: &rewrites, before: ledger, after: &next, locks };
     let script = Script::new(on_disk, &changes)?;
     let mut extras = Extras::default();
     if options.diff {
         extras.diff = script.diff();
     }
 
-    let mut applied =
-        Applied { gc: outcomes::collected(&findings, &rewrites), files: script.files, ..Applied::default() };
-    let saved = moved.map(|real| Diagnostic::new(Code::Kept, real, MOVED)).collect();
+    let ids: Vec<String> = orphans.origins.keys().cloned().collect();
+    let restorable = script.archive.filter(|_| !ids.is_empty()).map(|archive| Restorable { archive, ids });
+    let gc = outcomes::collected(&findings, &rewrites);
+    let mut applied = Applied { gc, files: script.files, restorable, ..Applied::default() };
+    let leaks = outcomes::leaks(snapshot, &live, &findings);
     let spread = if config.allow_literal_secrets { Vec::new() } else { secrets::spread::warnings(&files, &findings) };
     let said = [
         project.diagnostics.clone(),
         survey.diagnostics.clone(),
         draft.diagnostics,
         reconciled.diagnostics,
-        saved,
+        leaks,
         spread,
     ];
     let mut seen = BTreeSet::new();
@@ -134,13 +169,14 @@ fn settle(on_disk: &Snapshot, project: &mut Project, options: &Options) -> Resul
         target_agents: config.agents.iter().map(|agent| agent.id.to_owned()).collect(),
         sources: survey.sources.iter().map(describe).collect(),
         emits: outcomes::emits(&draft.delivered, &survey.sources, ledger, &findings, &mut applied),
-        conflicts: draft.collisions.iter().map(|collision| collision.describe(&survey.sources)).collect(),
+        conflicts: draft.collisions.iter().map(|collision| collision.describe(&files, &survey.sources)).collect(),
         orphans: outcomes::orphans(ledger, is_orphan),
         drift: outcomes::drift(&findings),
         pending: draft.pending,
         native: draft.native,
         dropped: draft.dropped,
         duplicates: draft.duplicates,
+        renamed: survey.renamed.clone(),
         diagnostics: (said.into_iter().flatten().chain(limits::check(&files, config, &outline.folders, &rewrites)))
             .filter(|said| {
                 seen.insert((said.path.clone(), said.message.clone(), said.logical_id.clone(), said.agent.clone()))
@@ -180,19 +216,25 @@ fn withhold(approved: &Approved, survey: &Survey, draft: &mut Draft) -> BTreeSet
 
 /// Gives each entry of the next ledger its source as it will be after the run.
 fn record_sources(
+    snapshot: &Snapshot,
     before: &Ledger,
     live: &BTreeMap<&str, &Source>,
     is_settled: &dyn Fn(&str) -> bool,
-    rewrites: &BTreeMap<String, Rewrite>,
+    (findings, rewrites): (&BTreeMap<Spot, Finding>, &BTreeMap<String, Rewrite>),
     next: &mut Ledger,
 ) {
+    let updated = findings.values().filter(|finding| finding.verdict == Verdict::Update);
+    let updated: BTreeSet<&str> = updated.map(|finding| finding.record.id.as_str()).collect();
+    // A formatter leaves the lock with nothing to catch up on.
+    let hash_of = |source: &Source| {
+        let unformatted = source.unformatted_hash.as_ref().filter(|_| !updated.contains(source.id.as_str()));
+        unformatted.unwrap_or(&source.hash.portable).clone()
+    };
     next.retain(|_, record| {
-        if let (Some(translated), Some(source)) = (&mut record.by_hand, live.get(record.id.as_str())) {
-            *translated = if translated.is_empty() || source.has_hash(translated) {
-                source.hash.portable.clone()
-            } else {
-                translated.clone()
-            };
+        if let (Some(translated), Some(source)) = (&mut record.by_hand, live.get(record.id.as_str()))
+            && (translated.is_empty() || source.has_hash(translated))
+        {
+            *translated = hash_of(source);
         }
         true
     });
@@ -205,8 +247,14 @@ fn record_sources(
         let is_freed = matches!(source.form, Form::Servers(file) if file.copied_whole)
             && next.in_file(&source.real).next().is_none();
         let freed = rewrites.get(&source.real).and_then(|rewrite| rewrite.contents.as_ref()).filter(|_| is_freed);
-        origin.hash = freed.map_or_else(|| source.hash.portable.clone(), |contents| hash::portable(contents));
-        (origin.agent, origin.path) = (source.agent.id.to_owned(), source.path.clone());
+        let hash = freed.map_or_else(|| hash_of(source), |contents| hash::portable(contents));
+        if (hash != origin.hash || origin.meaning.is_none()) && recorded.contains(id) {
+            origin.meaning = match freed {
+                Some(contents) => Language::of(&source.real, &Slot::Whole).and_then(|own| own.hash(contents)),
+                None => source.meaning(snapshot),
+            };
+        }
+        (origin.agent, origin.path, origin.hash) = (source.agent.id.to_owned(), source.path.clone(), hash);
     }
     next.origins = origins;
 }

@@ -5,8 +5,8 @@ use crate::config::{self, Config};
 use crate::diagnostic::Failure;
 use crate::scan::Outline;
 use crate::snapshot::{MAX_FILE_BYTES, Snapshot};
-use crate::wire::{Entry, FailureCode, Options, Read, Request, Step};
-use crate::{agents, lock, path, plan};
+use crate::wire::{Answers, FailureCode, GitQuestion, Options, Read, Request, Step};
+use crate::{agents, git, lock, path, plan, scan};
 use bytes::Bytes;
 use std::collections::BTreeSet;
 
@@ -28,24 +28,23 @@ impl Planner {
         Self { options, snapshot: Snapshot::new(Outline::names()), outline: Outline::new(), asked: BTreeSet::new() }
     }
 
-    /// Takes the answers to the last step's requests: a JSON list of [`Entry`], and their contents. At first, none.
-    pub fn step(&mut self, entries_json: &str, contents: impl Into<Bytes>) -> Packed {
+    /// Takes the answers to the last step's requests: [`Answers`] as JSON, and the contents of its entries. At first, none.
+    pub fn step(&mut self, answers_json: &str, contents: impl Into<Bytes>) -> Packed {
         let (step, contents) = self
-            .advance(entries_json, contents.into())
+            .advance(answers_json, contents.into())
             .unwrap_or_else(|Failure { code, message }| (Step::Failed { code, message }, Vec::new()));
         Packed { json: serde_json::to_string(&step).unwrap_or_default(), contents }
     }
 
-    fn advance(&mut self, entries_json: &str, contents: Bytes) -> Result<(Step, Vec<u8>), Failure> {
-        let entries: Vec<Entry> = serde_json::from_str(entries_json)
+    fn advance(&mut self, answers_json: &str, contents: Bytes) -> Result<(Step, Vec<u8>), Failure> {
+        let answers: Answers = serde_json::from_str(answers_json)
             .map_err(|error| Failure::new(FailureCode::Host, format!("the host's answer is malformed: {error}")))?;
-        self.snapshot.learn(entries, contents)?;
+        self.snapshot.learn(answers, contents)?;
         assert!(!self.options.panic, "asked to panic");
         let finished = self.try_to_finish();
-        let requests = self.snapshot.take_requests();
         // Even a failure may be due to something that has not been read yet.
-        if !requests.is_empty() {
-            return Ok((self.need(requests)?, Vec::new()));
+        if self.snapshot.has_requests() {
+            return Ok((self.need()?, Vec::new()));
         }
         finished?.ok_or_else(|| Failure::new(FailureCode::Host, "planning stopped with nothing to ask"))
     }
@@ -69,21 +68,26 @@ impl Planner {
         }))
     }
 
-    fn ask_for_the_usual(&self) -> Result<Option<plan::Planned>, Failure> {
-        let fixed: Vec<&str> = agents::FLEET
+    fn ask_for_the_usual(&mut self) -> Result<Option<plan::Planned>, Failure> {
+        self.snapshot.minds_conflicts = true;
+        self.snapshot.git.ask(GitQuestion::Repository);
+        let fixed: Vec<String> = agents::FLEET
             .iter()
             .flat_map(|agent| agents::fixed_files(agent))
-            .chain([config::PATH, lock::PATH])
+            .chain([config::PATH, lock::PATH, lock::LOCAL_PATH, git::MODULES_FILE])
+            .map(str::to_owned)
+            .chain(scan::manifests(agents::FLEET))
             .collect();
         // The root's starts the search for instructions, and all show what a killed writer left behind.
         let outlines = fixed.iter().map(|file| Request { path: path::parent(file).to_owned(), read: Read::Outline });
-        let files = fixed.iter().map(|file| (*file).to_owned()).map(|path| Request { path, read: Read::File });
+        let files = fixed.iter().cloned().map(|path| Request { path, read: Read::File });
         let trees = agents::FLEET
             .iter()
             .flat_map(|agent| agents::definition_folders(agent))
             .chain([SUPPORT_FOLDER])
             .map(|folder| Request { path: folder.to_owned(), read: Read::Tree });
-        self.snapshot.want(files.chain(trees).chain(outlines).collect());
+        let archive = Request { path: crate::operations::ARCHIVE.to_owned(), read: Read::Outline };
+        self.snapshot.want(files.chain(trees).chain(outlines).chain([archive]).collect());
         Ok(None)
     }
 
@@ -112,6 +116,7 @@ impl Planner {
                 self.snapshot.find(folder, Read::Tree);
             }
         }
+        scan::manifests(config.further_agents()).iter().for_each(|file| drop(self.snapshot.find(file, Read::File)));
         for file in config.scanned.iter().filter(|_| config.ignore_files).flat_map(|agent| agent.ignore_files) {
             self.snapshot.find(file, Read::File);
         }
@@ -120,7 +125,8 @@ impl Planner {
             .outline_also(config.further_agents().iter().flat_map(|agent| agent.instructions.other_names).copied());
     }
 
-    fn need(&mut self, requests: BTreeSet<Request>) -> Result<Step, Failure> {
+    fn need(&mut self) -> Result<Step, Failure> {
+        let requests = self.snapshot.take_requests();
         if let Some(repeated) = requests.intersection(&self.asked).next() {
             return Err(Failure::new(
                 FailureCode::Host,
@@ -129,6 +135,13 @@ impl Planner {
         }
         self.asked.extend(requests.iter().cloned());
         let outline_names = self.snapshot.outline_names().iter().map(|name| (*name).to_owned()).collect();
-        Ok(Step::Need { requests: requests.into_iter().collect(), outline_names, max_file_bytes: MAX_FILE_BYTES })
+        let unopened_names = scan::UNOPENED.map(str::to_owned).into();
+        Ok(Step::Need {
+            requests: requests.into_iter().collect(),
+            git: self.snapshot.git.take_questions(),
+            unopened_names,
+            outline_names,
+            max_file_bytes: MAX_FILE_BYTES,
+        })
     }
 }

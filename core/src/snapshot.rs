@@ -1,8 +1,10 @@
 //! What the host has said about the project. Asking about anything else notes a request for the next round.
 
 use crate::diagnostic::{Checked, Failure};
+use crate::git::Git;
+use crate::merge::markers::{self, Conflict};
 use crate::path;
-use crate::wire::{Code, Diagnostic, Entry, EntryKind, FailureCode, Read, Request};
+use crate::wire::{Answers, Code, Diagnostic, EntryKind, FailureCode, Read, Request};
 use bytes::Bytes;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,6 +27,8 @@ enum Node {
     Folder(Read),
     Link(String),
     LinkOutside,
+    /// A link to a path in the project at which nothing is, and the problem that this usually is.
+    Dangling(String, String),
     Unreadable(String),
 }
 
@@ -54,6 +58,12 @@ pub struct Snapshot {
     nodes: BTreeMap<String, Node>,
     outline_names: Vec<&'static str>,
     wanted: RefCell<BTreeSet<Request>>,
+    pub git: Git,
+    /// Whether a file with conflict markers is blocked. Lore reads and reports those itself.
+    pub minds_conflicts: bool,
+    conflicts: BTreeMap<String, Conflict>,
+    /// The names of each instructions file that has several. All but the first count as links to it.
+    hard_links: BTreeMap<String, Vec<String>>,
 }
 
 impl Snapshot {
@@ -74,7 +84,8 @@ impl Snapshot {
         }
     }
 
-    pub fn learn(&mut self, entries: Vec<Entry>, mut contents: Bytes) -> Result<(), Failure> {
+    pub fn learn(&mut self, Answers { entries, git }: Answers, mut contents: Bytes) -> Result<(), Failure> {
+        self.git.learn(git);
         for entry in entries {
             let mut node = match (entry.kind, entry.size.map(|size| size as usize)) {
                 (EntryKind::File, Some(size)) if size > contents.len() => {
@@ -90,7 +101,10 @@ impl Snapshot {
                     entry.to.filter(|to| !path::is_in_git(to)).map_or(Node::LinkOutside, Node::Link)
                 }
                 (EntryKind::LinkOutside, _) => Node::LinkOutside,
-                (EntryKind::Unreadable, _) => Node::Unreadable(entry.problem.unwrap_or_default()),
+                (EntryKind::Unreadable, _) => match (entry.to, entry.problem.unwrap_or_default()) {
+                    (Some(to), problem) => Node::Dangling(to, problem),
+                    (None, problem) => Node::Unreadable(problem),
+                },
             };
             if entry.path.contains('\\') {
                 node = Node::Unreadable("has a backslash in its name, which a lock cannot record; rename it".into());
@@ -101,11 +115,39 @@ impl Snapshot {
                 (Some(Node::Unreadable(_)), _) => true,
                 _ => false,
             };
-            if !knows_more {
-                self.nodes.insert(entry.path, node);
+            if knows_more {
+                continue;
+            }
+            if let Node::File(file) = &node {
+                let conflict = self.minds_conflicts.then(|| markers::find(&file.bytes)).flatten();
+                self.conflicts.extend(conflict.map(|conflict| (entry.path.clone(), conflict)));
+                if let Some(inode) = entry.inode.filter(|_| crate::agents::is_instructions_file(&entry.path)) {
+                    self.hard_links.entry(inode).or_default().push(entry.path.clone());
+                }
+            }
+            self.nodes.insert(entry.path, node);
+        }
+        self.join_hard_links();
+        Ok(())
+    }
+
+    fn join_hard_links(&mut self) {
+        for names in self.hard_links.values_mut() {
+            // Names in folders that are apart would give one text to different parts of the project.
+            names.sort_by_key(|name| (name.matches('/').count(), name.clone()));
+            names.dedup();
+            let Some((first, others)) = names.split_first() else { continue };
+            let is_beside = |other: &&String| path::parent(other) == path::parent(first) || other.starts_with('.');
+            for other in others.iter().filter(is_beside) {
+                self.nodes.insert(other.clone(), Node::Link(first.clone()));
             }
         }
-        Ok(())
+    }
+
+    /// The other names of the file at `real`.
+    pub fn hard_links_to(&self, real: &str) -> Vec<String> {
+        let is_joined = |name: &&String| matches!(self.nodes.get(*name), Some(Node::Link(to)) if to == real);
+        self.hard_links.values().flatten().filter(is_joined).cloned().collect()
     }
 
     /// Pretends that a file has been written, so that later stages plan on top of it.
@@ -116,11 +158,36 @@ impl Snapshot {
             }
         }
         self.nodes.insert(real.to_owned(), Node::File(file));
+        self.conflicts.remove(real);
+    }
+
+    /// Pretends that a file has been deleted.
+    pub fn overlay_absence(&mut self, real: &str) {
+        self.nodes.insert(real.to_owned(), Node::Absent);
+    }
+
+    /// The problem with a file in which git has left a conflict.
+    pub fn conflict_in(&self, real: &str) -> Option<Diagnostic> {
+        const CURE: &str = "has a merge conflict. Settle it where the text is a person's; --repair-lock --write settles what was generated";
+        let is_from_git = |sides: &[String; 3]| {
+            sides[..2].iter().all(|side| !side.is_empty() && markers::find(side.as_bytes()).is_none())
+        };
+        let conflict =
+            self.conflicts.get(real).filter(|own| !own.is_fenced || self.git.sides(real).is_some_and(is_from_git))?;
+        Some(Diagnostic {
+            line: Some(conflict.line),
+            column: Some(1),
+            ..Diagnostic::new(Code::MergeConflict, real, CURE)
+        })
+    }
+
+    pub fn files_in_conflict(&self) -> Vec<String> {
+        self.conflicts.keys().filter(|real| self.conflict_in(real).is_some()).cloned().collect()
     }
 
     /// While this holds, whatever was computed rests on missing facts and must be thrown away.
     pub fn has_requests(&self) -> bool {
-        !self.wanted.borrow().is_empty()
+        !self.wanted.borrow().is_empty() || self.git.has_questions()
     }
 
     pub fn take_requests(&self) -> BTreeSet<Request> {
@@ -150,6 +217,21 @@ impl Snapshot {
             Some(Node::File(file)) => Some(file),
             _ => None,
         }
+    }
+
+    /// Whether something has been seen at `real`. This asks for nothing.
+    pub fn is_known(&self, real: &str) -> bool {
+        !matches!(self.nodes.get(real), None | Some(Node::Absent))
+    }
+
+    /// Whether nothing is at `path`, as opposed to something that cannot be read.
+    pub fn lacks(&self, path: &str) -> bool {
+        matches!(self.find(path, Read::Entry).found, Found::Absent | Found::UnderFile(_))
+    }
+
+    /// The start of `path` that is a link.
+    pub fn first_link_in<'p>(&self, path: &'p str) -> &'p str {
+        self.nearest(path).0
     }
 
     pub fn is_plain_folder(&self, real: &str) -> bool {
@@ -202,7 +284,16 @@ impl Snapshot {
                 "is a link that leaves the project, so it is neither read nor written; replace it with a copy",
             ),
             (Some(Node::Unreadable(problem)), _) => blocked(Code::Unreadable, known, problem),
-            (Some(Node::File(file)), true) => Found::File(file),
+            (Some(Node::Dangling(to, problem)), _) => match self.absent_for_now(to) {
+                Some(why) => {
+                    blocked(Code::AbsentForNow, known, &format!("leads to {to}, which is absent for now: {why}"))
+                }
+                None => blocked(Code::Unreadable, known, problem),
+            },
+            (Some(Node::File(file)), true) => match self.conflict_in(known).filter(|_| read != Read::Entry) {
+                Some(problem) => Found::Blocked(Box::new(problem)),
+                None => Found::File(file),
+            },
             (Some(Node::File(_)), false) => Found::UnderFile(known.to_owned()),
             (Some(Node::UnreadFile), true) if read == Read::Entry => Found::UnreadFile,
             (Some(Node::Folder(listed)), true) if read <= Read::File || read <= *listed => Found::Folder,

@@ -19,14 +19,16 @@ struct Run {
     rounds: usize,
 }
 
+const NO_ANSWERS: &str = r#"{"entries": []}"#;
+
 /// Answers every request with the whole project.
 fn plan(project: &Project) -> Run {
     let mut planner = Planner::new(Options { harness: Some("fleet".into()), ..Options::default() });
     let folders = project.keys().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at])).chain([""]);
     let folders = folders.map(|path| json!({ "path": path, "kind": "folder", "read": "tree" }));
     let files = project.iter().map(|(path, bytes)| json!({ "path": path, "kind": "file", "size": bytes.len() }));
-    let everything = Value::from_iter(folders.chain(files)).to_string();
-    let mut packed = planner.step("[]", Vec::new());
+    let everything = json!({ "entries": Value::from_iter(folders.chain(files)) }).to_string();
+    let mut packed = planner.step(NO_ANSWERS, Vec::new());
     let mut rounds = 0;
     while packed.json.starts_with(r#"{"step":"need""#) {
         packed = planner.step(&everything, project.values().flatten().copied().collect::<Vec<u8>>());
@@ -168,8 +170,8 @@ fn a_project_that_is_known_whole_takes_one_round() {
 #[test]
 fn a_host_that_does_not_answer_ends_the_run() {
     let mut planner = Planner::new(Options::default());
-    planner.step("[]", Vec::new());
-    assert!(planner.step("[]", Vec::new()).json.contains(r#""code":"host""#));
+    planner.step(NO_ANSWERS, Vec::new());
+    assert!(planner.step(NO_ANSWERS, Vec::new()).json.contains(r#""code":"host""#));
 }
 
 /// The paths that a run asks for in an empty project, round by round.
@@ -177,7 +179,8 @@ fn asked_for(harness: &str) -> Vec<Vec<String>> {
     let mut planner = Planner::new(Options { harness: Some(harness.into()), ..Options::default() });
     let (mut rounds, mut answers) = (Vec::new(), json!([]));
     loop {
-        let step: Value = serde_json::from_str(&planner.step(&answers.to_string(), Vec::new()).json).unwrap();
+        let step: Value =
+            serde_json::from_str(&planner.step(&json!({ "entries": answers }).to_string(), Vec::new()).json).unwrap();
         let Some(requests) = step["requests"].as_array() else { return rounds };
         let answer = |request: &Value| match request["path"].as_str() {
             Some("") => json!({ "path": "", "kind": "folder", "read": "outline" }),

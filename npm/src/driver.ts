@@ -4,7 +4,7 @@ import { CrossPollinateError } from "./error.ts";
 import type { Flow } from "./flow.ts";
 import type { Options, Step } from "./generated/wire.ts";
 import type { Host } from "./host/host.ts";
-import { type Answers, Reader } from "./host/reader.ts";
+import { type Batch, Reader } from "./host/reader.ts";
 
 type LastStep = Exclude<Step, { step: "need" | "failed" }>;
 
@@ -17,7 +17,7 @@ export type Finished<Name extends LastStep["step"] = LastStep["step"]> = Extract
 /** Answers the core's requests from `host` until it has finished. */
 export function* drive(engine: Binding, host: Host, options: Options, progress?: Progress): Flow<Finished> {
   const planner = open(engine, options);
-  let answers: Answers = { entries: [], contents: new Uint8Array() };
+  let answers: Batch = { entries: [], git: [], contents: new Uint8Array() };
   for (let seen = 0; ; seen += answers.entries.length) {
     progress?.("Planning", seen);
     const { json, contents } = advance(planner, answers);
@@ -38,9 +38,9 @@ export function expect<Name extends LastStep["step"]>(name: Name, finished: Fini
   return finished as Finished<Name>;
 }
 
-function advance(planner: Planner, { entries, contents }: Answers): Packed {
+function advance(planner: Planner, { contents, ...answers }: Batch): Packed {
   try {
-    return planner.step(JSON.stringify(entries), contents);
+    return planner.step(JSON.stringify(answers), contents);
   } catch (error) {
     throw new CrossPollinateError(
       "engine",

@@ -3,19 +3,22 @@
 import { join } from "node:path";
 import type { Progress } from "./apply.ts";
 import { StatCache } from "./disk/cache.ts";
-import { seemMoved } from "./disk/moved.ts";
+import { refuseHome } from "./disk/find-root.ts";
 import { transact } from "./disk/transaction.ts";
 import { type Sightings, Witness } from "./disk/witness.ts";
 import { drive, expect, type Finished } from "./driver.ts";
 import { loadEngine } from "./engine/index.ts";
 import { type Flow, finishNow, wait } from "./flow.ts";
 import type * as wire from "./generated/wire.ts";
+import { StagedHost } from "./git/staged.ts";
 import { NodeHost } from "./host/node.ts";
 import { carryOut, type Translation, translationOf } from "./translation.ts";
 import type { Emit, Plan, Result } from "./types.ts";
 
 export interface RunOptions<Shown> {
   write: boolean;
+  /** Works on git's index instead of the files. */
+  staged?: boolean;
   show(translation: Translation): Shown;
   /** Stands for all that `show` depends on. With it, what `show` gives is cached too, so it must be plain data. */
   showKey?: string;
@@ -27,6 +30,8 @@ export interface RunOptions<Shown> {
 export function run<Shown>(root: string, options: wire.Options, how: RunOptions<Shown>): Shown {
   const { write, show, showKey, saw } = how;
   const host = new NodeHost(root || ".");
+  refuseHome(host.root);
+  if (how.staged) return show(runStaged(host, { ...options, trackedOnly: true }, write));
   const cache = isPlain(options) ? new StatCache(host.root, options.harness ?? null) : undefined;
   const showAndSave = (translation: Translation, json: string, sightings: Sightings | undefined): Shown => {
     const value = show(translation);
@@ -54,8 +59,13 @@ export function run<Shown>(root: string, options: wire.Options, how: RunOptions<
   };
   const plan = (progress: Progress | undefined, given = options): Finished<"done"> => {
     const planned = planOnce(progress, given);
-    const moved = seemMoved(host.root, planned.operations);
-    return moved.length === 0 ? planned : planOnce(progress, { ...given, moved });
+    const targets = planned.result.files.flatMap(({ path, change }) => (change === "archived" ? [] : path));
+    const readOnly = host.readOnlyAmong(targets);
+    if (readOnly.length === 0) return planned;
+    const without = planOnce(progress, { ...given, readOnly });
+    // A folder's mode is not among the things that the cache checks.
+    witness.isReliable = false;
+    return without;
   };
   if (!write) return show(translationOf(plan(how.progress)));
   const apply = (planned: Finished<"done">, progress: Progress): [Translation, string] => {
@@ -65,6 +75,18 @@ export function run<Shown>(root: string, options: wire.Options, how: RunOptions<
   const [translation, json] = transact(host, { plan, apply, progress: how.progress });
   const isSettled = translation.touched.length === 0 && witness.isReliable;
   return showAndSave(translation, json, isSettled ? witness.sightings : undefined);
+}
+
+function runStaged(disk: NodeHost, options: wire.Options, write: boolean): Translation {
+  const host = new StagedHost(disk);
+  function* planAgain(given: wire.Options): Flow<Finished<"done">> {
+    return expect("done", yield* drive(loadEngine(), host, given));
+  }
+  const planned = finishNow(planAgain(options));
+  if (!write) return translationOf(planned);
+  const translation = finishNow(carryOut(host, planned, { options, planAgain }));
+  host.stageChanges();
+  return translation;
 }
 
 /** Whether the options ask for nothing but the project's present state. */

@@ -3,13 +3,13 @@
 import { applyOperations, type Progress, requireFinished } from "./apply.ts";
 import type { Finished } from "./driver.ts";
 import type { Flow } from "./flow.ts";
-import type { Emit, FileChange, Options, Plan } from "./generated/wire.ts";
+import type { Emit, FileChange, Options, Plan, Restorable } from "./generated/wire.ts";
 import type { Host } from "./host/host.ts";
 
 /** What to do beyond the plain run. Paths are relative to the project's root. */
 export type PlanOptions = Pick<
   Options,
-  "harness" | "resolve" | "resolveEquivalent" | "adopt" | "discard" | "record" | "repairLock"
+  "harness" | "resolve" | "resolveEquivalent" | "adopt" | "discard" | "record" | "repairLock" | "restore"
 >;
 
 export interface Result {
@@ -19,6 +19,8 @@ export interface Result {
   gc: string[];
   /** Every file that changed, apart from the lock. */
   files: FileChange[];
+  /** Only present if last copies were archived. */
+  restorable?: Restorable;
   /** Files that were edited between the plan and their write. Only present if there are any. */
   skipped?: string[];
 }
@@ -35,8 +37,8 @@ const MAX_ATTEMPTS = 4;
 
 /** Leaves out whatever else a caller's object holds, which could turn the run into another job. */
 export function planOptions(given?: PlanOptions): PlanOptions {
-  const { harness, resolve, resolveEquivalent, adopt, discard, record, repairLock } = given ?? {};
-  return { harness, resolve, resolveEquivalent, adopt, discard, record, repairLock };
+  const { harness, resolve, resolveEquivalent, adopt, discard, record, repairLock, restore } = given ?? {};
+  return { harness, resolve, resolveEquivalent, adopt, discard, record, repairLock, restore };
 }
 
 /** Limits a run to the emits and orphans that `plan` lists. */
@@ -69,8 +71,8 @@ export function* carryOut(host: Host, planned: Finished<"done">, attempt: Attemp
   if (count === MAX_ATTEMPTS) requireFinished(planned, done);
 
   // A flag such as --discard was given for the text that was there before, so it is not repeated once writing began.
-  const { harness, approved, diff } = attempt.options;
-  const options = done === 0 ? attempt.options : { harness, approved, diff };
+  const { harness, approved, diff, eject } = attempt.options;
+  const options = done === 0 ? attempt.options : { harness, approved, diff, eject };
   const rest = yield* carryOut(host, yield* attempt.planAgain(options), { ...attempt, options }, count + 1);
   return done === 0
     ? rest
@@ -91,6 +93,7 @@ function joined({ result, touched }: Translation, done: number, rest: Translatio
     skippedDrift: rest.result.skippedDrift,
     gc: [...result.gc.filter((path) => !unfinished.has(path)), ...rest.result.gc],
     files: [...files, ...rest.result.files.filter(({ path }) => !changed.has(path))],
+    restorable: result.restorable ?? rest.result.restorable,
     skipped: [...new Set([...left.slice(0, 1), ...(rest.result.skipped ?? [])])],
   };
 }

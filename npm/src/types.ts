@@ -13,7 +13,9 @@ export type {
   Kind,
   Native,
   Orphan,
+  Renamed,
   Resolution,
+  Restorable,
   Untranslated,
 } from "./generated/wire.ts";
 
@@ -49,6 +51,8 @@ export interface Result {
   gc: string[];
   /** Every file that changed, apart from the lock. */
   files: wire.FileChange[];
+  /** Only present if last copies were archived. */
+  restorable?: wire.Restorable;
   /** Files that were edited between the plan and their write. Only present if there are any. */
   skipped?: string[];
 }

@@ -60,6 +60,8 @@ test("the lens on a source lists what each agent gets, and opens it", async (win
 });
 
 test("each section has a lens, which shows a file's name as it is", async (window) => {
+  // The editor fills in only the lenses that are in sight.
+  await window.run("View: Toggle Panel Visibility");
   await window.open(project.at("AGENTS.md"));
   await window.lensesAre([
     "Reaches 4 agents",
@@ -105,7 +107,7 @@ test("a lock with a merge conflict is a problem, and its quick fix rebuilds it",
   await window.statusIs("cannot run");
   await window.open(project.at(LOCK));
   await window.quickFix("Rebuild the lock");
-  // Nothing now proves that the two edited texts were ever generated.
-  await window.statusIs("3 conflicts");
+  // The records of both sides are kept, so the two edited texts are still known to be generated.
+  await window.statusIs(USUAL_STATUS);
   await eventually(() => assert.deepEqual(project.archived(LOCK), [broken]));
 });

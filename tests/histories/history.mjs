@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
-import { makeProject, readTree, runCli, writeFiles } from "../support/project.mjs";
+import { runCli, writeFiles } from "../support/project.mjs";
 import { apply, LORE, plan } from "./bundle.mjs";
-import { CONFIG, differences, isArchived, isWithin, LOCK, recordedPaths } from "./trees.mjs";
+import { cloneOf, commit, newRepository, pathsFrom } from "./git.mjs";
+import { CONFIG, differences, isArchived, isWithin, LOCK, readProject, recordedPaths, SUBMODULE } from "./trees.mjs";
 
 export const CANARY = /canary\d+x/g;
 
 export class History {
-  root = makeProject({ [CONFIG]: '{"harness": "fleet"}' });
-  tree = readTree(this.root);
+  root = newRepository({ [CONFIG]: '{"harness": "fleet"}' });
+  tree = readProject(this.root);
   /** What happened, for the message of a failure. */
   log = [];
   /** Files that may be sources, because a person wrote them or made them one with a flag. */
@@ -24,12 +25,18 @@ export class History {
   /** For each canary that its writer still wants, the files where they know it to be. */
   #homes = new Map();
   #archivedCanaries = [];
+  /** Canaries that have been in a file that git does not ignore, because a person put them there. */
+  #published = new Set();
   #canaries = 0;
 
   /** The project's own files. */
   get paths() {
     return Object.keys(this.tree).filter(
-      (path) => !isWithin(".lisa", path) && !isWithin(".lore", path) && path !== CONFIG,
+      (path) =>
+        !isWithin(".lisa", path) &&
+        !isWithin(".lore", path) &&
+        !isWithin(SUBMODULE, path) &&
+        ![CONFIG, ".gitignore", ".gitmodules"].includes(path),
     );
   }
 
@@ -78,27 +85,52 @@ export class History {
     this.remove(from);
   }
 
-  /** The state of one branch. */
+  /** As `git mv` does, with what was generated there. */
+  moveFolder(from, to) {
+    this.log.push(`move ${from} to ${to}`);
+    fs.renameSync(join(this.root, from), join(this.root, to));
+    for (const set of [this.#touched, this.authored, this.handTranslations, ...this.#homes.values()]) {
+      for (const path of [...set].filter((own) => isWithin(from, own)))
+        set.add(to + path.slice(from.length)).delete(path);
+    }
+    this.tree = readProject(this.root);
+  }
+
+  /** The state of one clone. */
   remember() {
-    const { tree, authored, handTranslations } = this;
-    return structuredClone({ tree, authored, handTranslations, touched: this.#touched, homes: this.#homes });
+    const { root, tree, authored, handTranslations } = this;
+    const hidden = { touched: this.#touched, homes: this.#homes, archived: this.#archivedCanaries };
+    return structuredClone({ root, tree, authored, handTranslations, ...hidden });
   }
 
-  /** Git has checked out what was remembered. */
+  /** Goes on from what was remembered, in a clone that may lack its private files and its archive. */
   returnTo(state) {
-    const { authored, handTranslations, touched, homes } = structuredClone(state);
-    Object.assign(this, { tree: readTree(this.root), authored, handTranslations });
+    const { root, authored, handTranslations, touched, homes, archived } = structuredClone(state);
+    Object.assign(this, { root, tree: readProject(root), authored, handTranslations });
     [this.#touched, this.#homes] = [touched, homes];
+    this.#archivedCanaries = archived.filter((canary) => this.#isInArchive(canary));
+    this.#giveUp((canary, own) => ![...own].some((path) => this.tree[path]?.includes(canary)));
   }
 
-  /** Git has merged two branches. What its merge dropped, people gave up. */
+  /** Git has merged two clones' work. What its merge dropped, people gave up. */
   join(ours, theirs) {
-    const both = (name) => new Set([...ours[name], ...theirs[name]].filter((path) => path in this.tree));
+    this.tree = readProject(this.root);
+    // Git follows a renamed folder with the files that the other side added to it.
+    const placesOf = (side, path) =>
+      path in this.tree
+        ? [path]
+        : this.paths.filter((own) => !(own in side.tree) && this.tree[own] === side.tree[path]);
+    const both = (name) =>
+      new Set([ours, theirs].flatMap((side) => [...side[name]].flatMap((path) => placesOf(side, path))));
     [this.authored, this.handTranslations, this.#touched] = ["authored", "handTranslations", "touched"].map(both);
     this.#homes = new Map();
-    for (const [canary, homes] of [...ours.homes, ...theirs.homes]) {
-      const left = [...homes].filter((path) => this.tree[path]?.includes(canary));
-      if (left.length > 0) this.#homes.set(canary, new Set([...(this.#homes.get(canary) ?? []), ...left]));
+    for (const side of [ours, theirs]) {
+      for (const [canary, homes] of side.homes) {
+        const left = [...homes]
+          .flatMap((path) => placesOf(side, path))
+          .filter((path) => this.tree[path].includes(canary));
+        if (left.length > 0) this.#homes.set(canary, new Set([...(this.#homes.get(canary) ?? []), ...left]));
+      }
     }
   }
 
@@ -108,33 +140,74 @@ export class History {
     this.log.push(`lore ${args.join(" ")}: ${status} ${stderr}`);
     assert.ok(status === 0 || /:\d+:\d+: /.test(stderr), "lore failed, and not at a broken file");
     const before = this.tree;
-    this.tree = readTree(this.root);
+    this.tree = readProject(this.root);
     const changed = differences(before, this.tree);
     for (const path of changed) this.#touched.add(path);
     this.#checkNothingIsLost({ sources: [] }, false);
     return changed;
   }
 
-  /** Applies a plan, with any way-out flags, and checks the invariants. False if the flags were refused. */
-  run(options = {}) {
+  /** Applies a plan, with any way-out flags, checks the invariants and commits. False if the flags were refused. */
+  run(options = {}, { isMerging = false } = {}) {
     this.log.push(`run ${JSON.stringify(options)}`);
     try {
       apply(this.plan(options));
     } catch (error) {
       if (error.code !== "action") throw error;
       this.log.push(`refused: ${error.message}`);
-      assert.deepEqual(differences(this.tree, readTree(this.root)), [], "a refused run wrote");
+      assert.deepEqual(differences(this.tree, readProject(this.root)), [], "a refused run wrote");
       return false;
     }
     const before = this.tree;
-    this.tree = readTree(this.root);
+    this.tree = readProject(this.root);
     const settled = this.plan();
     this.#checkNothingIsLost(settled, Object.keys(options).length > 0);
     this.#checkNoLoop(settled);
     this.#checkOrphansGo(settled, before, options);
     apply(settled);
-    assert.deepEqual(differences(this.tree, readTree(this.root)), [], "a second run wrote");
+    assert.deepEqual(differences(this.tree, readProject(this.root)), [], "a second run wrote");
+    assert.deepEqual(
+      differences(before, this.tree).filter((path) => isWithin(SUBMODULE, path)),
+      [],
+      "the submodule changed",
+    );
+    if (isMerging) return true;
+    commit(this.root);
+    this.#checkNothingLeaks();
+    this.#checkFreshClone(settled);
     return true;
+  }
+
+  #checkNothingLeaks() {
+    const tracked = new Set(pathsFrom(this.root, ["ls-files"]));
+    for (const [canary, homes] of this.#homes) {
+      const holders = [...tracked].filter((path) => this.tree[path]?.includes(canary));
+      if ([...homes].some((path) => holders.includes(path))) this.#published.add(canary);
+      else {
+        // A copy from before its source was ignored stays if a person has made it their own.
+        const isTheirs = (path) => this.#published.has(canary) && (this.#touched.has(path) || this.authored.has(path));
+        assert.deepEqual(
+          holders.filter((path) => !isTheirs(path)),
+          [],
+          `${canary} got out of ${[...homes]}`,
+        );
+      }
+    }
+  }
+
+  /** It passes the check, or fails only for what waits for a person in this clone too. */
+  #checkFreshClone(settled) {
+    const clone = cloneOf(this.root);
+    const { status, stdout } = runCli(clone, ["--check", "--json"], {
+      env: { CROSS_POLLINATE_CACHE: "off", NODE_EXTRA_CA_CERTS: undefined },
+    });
+    const { problems } = JSON.parse(stdout);
+    const { conflicts, drift, pending, diagnostics } = settled;
+    const isWaiting =
+      conflicts.length + drift.length + pending.length > 0 || diagnostics.some((own) => own.severity === "error");
+    const unexpected = problems.filter(({ problem }) => !isWaiting || /missing|outdated|leftover/.test(problem));
+    assert.deepEqual([unexpected, status], [[], Number(problems.length > 0)], "a fresh clone fails the check");
+    fs.rmSync(clone, { recursive: true });
   }
 
   #giveUp(matches) {
@@ -180,7 +253,13 @@ export class History {
       );
       assert.ok(isEdited, `the unedited orphan ${logicalId} stays`);
     }
-    const known = [...recordedPaths(this.tree), ...sources.map((source) => source.path), LOCK];
+    const known = [
+      ...recordedPaths(this.tree),
+      ...sources.map((source) => source.path),
+      LOCK,
+      ".lisa/local",
+      SUBMODULE,
+    ];
     const isKnown = (path) =>
       isArchived(path) ||
       this.#touched.has(path) ||

@@ -1,10 +1,11 @@
 // The things that happen to a project between runs. A step that finds nothing to act on does nothing.
 
 import assert from "node:assert/strict";
-import { mergeBranches } from "./branches.mjs";
+import { mergeFromClone } from "./branches.mjs";
 import { AGENTS, editJson, someName, WRITERS } from "./definitions.mjs";
 import { CANARY } from "./history.mjs";
-import { CONFIG, isArchived, isWithin, LOCK } from "./trees.mjs";
+import { addSubmodule, format, ignore, renameFolder, unignore } from "./team-steps.mjs";
+import { CONFIG, isArchived, isWithin, LOCK, SUBMODULE } from "./trees.mjs";
 
 const filesAt = (history, path) => history.paths.filter((own) => isWithin(path, own));
 const sourcePaths = (history) => history.plan().sources.map((source) => source.path);
@@ -114,12 +115,12 @@ function mirror(history, random) {
 }
 
 function merge(history, random) {
-  mergeBranches(history, random, () => {
+  mergeFromClone(history, random, () => {
     for (let count = random.below(3); count >= 0; count--) random.pick(ON_A_BRANCH)(history, random);
   });
 }
 
-const ON_A_BRANCH = [author, author, author, editSource, editTarget, rename, removeSource, narrowRule];
+const ON_A_BRANCH = [author, author, author, editSource, editTarget, rename, removeSource, narrowRule, renameFolder];
 
 function adopt(history, random) {
   const edit = random.pick(history.plan().drift);
@@ -166,7 +167,7 @@ function checkOutAgain(history, random) {
   const ending = random.pick(["\r\n", "\r\n", "\n"]);
   history.log.push(`check out with ${JSON.stringify(ending)}`);
   for (const [path, text] of Object.entries(history.tree)) {
-    if (!isArchived(path)) history.rewrite(path, text.replace(/\r?\n/g, ending));
+    if (!isArchived(path) && !isWithin(SUBMODULE, path)) history.rewrite(path, text.replace(/\r?\n/g, ending));
   }
   assert.deepEqual(stops(history.plan()), before, "line endings count as edits");
 }
@@ -208,6 +209,11 @@ const WEIGHTS = [
   [record, 1],
   [checkOutAgain, 1],
   [repairLock, 1],
+  [ignore, 4],
+  [unignore, 1],
+  [format, 2],
+  [renameFolder, 2],
+  [addSubmodule, 1],
 ];
 
 export const STEPS = WEIGHTS.flatMap(([step, weight]) => Array(weight).fill(step));

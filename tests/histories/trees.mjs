@@ -1,10 +1,15 @@
 // Questions about a tree as `readTree` gives it.
 
 import { isDeepStrictEqual } from "node:util";
+import { readTree } from "../support/project.mjs";
 
 export const CONFIG = ".lisa.config.json";
 export const LOCK = ".lisa/cross-pollination.lock.json";
 
+export const LOCAL_LOCK = ".lisa/local/cross-pollination.lock.json";
+export const SUBMODULE = ".claude/skills/kit";
+
+export const readProject = (root) => readTree(root, ".git");
 export const isWithin = (folder, path) => path === folder || path.startsWith(`${folder}/`);
 export const isArchived = (path) => isWithin(".lisa/archive", path);
 
@@ -29,9 +34,9 @@ export function hasArchived(tree, path, content) {
   );
 }
 
-/** The files and folders that the lock lists as ours, wholly or in part. */
+/** The files and folders that the locks list as ours, wholly or in part. */
 export function recordedPaths(tree) {
-  const entries = Object.values(JSON.parse(tree[LOCK] ?? "{}").entries ?? {});
+  const entries = [LOCK, LOCAL_LOCK].flatMap((lock) => Object.values(JSON.parse(tree[lock] ?? "{}").entries ?? {}));
   return entries
     .flatMap(({ targets, regions = [], folders = [] }) => [...targets, ...regions, ...folders])
     .map((record) => record.path);

@@ -2,9 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { before, describe, test } from "node:test";
-import { differences, filterTree, hasArchived, isWithin, LOCK, withoutArchive } from "../histories/trees.mjs";
-import { makeProject, readTree } from "../support/project.mjs";
+import { CONFIG, differences, filterTree, hasArchived, isWithin, LOCK, withoutArchive } from "../histories/trees.mjs";
+import { BUNDLE, makeProject, readTree } from "../support/project.mjs";
+import { Repository } from "../support/repository.mjs";
 import { assertSettled, runOnCopy, sharedFiles, writeOnCopy } from "./material.mjs";
 
 const FLEET = ["--harness", "fleet"];
@@ -50,6 +53,17 @@ for (const [name, archive] of Object.entries(archives)) {
         changed.filter((path) => path in original && !onlyGrew(original[path], first.tree[path])),
         [],
       );
+    });
+
+    test("in a git repository the lone drop-in gives the same files, a clone agrees, and eject undoes it all", () => {
+      const repository = Repository.with(original).commit();
+      const write = `node '${join(makeProject({ "lone.mjs": readFileSync(BUNDLE) }), "lone.mjs")}' --write`;
+      repository.sh(write);
+      assert.deepEqual(differences(first.tree, readTree(repository.root, ".git")), [CONFIG]);
+      const clone = repository.commit().clone();
+      assert.equal(clone.sh(`${write} > /dev/null; git status --short`), "");
+      clone.run("eject --write");
+      assert.equal(clone.sh("git add --all; git diff --stat HEAD~"), "");
     });
 
     test("a second run writes nothing, and finds the same sources and conflicts", () => {

@@ -34,16 +34,19 @@ export function makeProject(files = {}) {
 }
 
 /** Every file and symlink under `root`, as sorted slash-separated paths. Links are not followed. */
-export function listFiles(root, folder = "") {
+export function listFiles(root, folder = "", skippedName = undefined) {
   return fs
     .readdirSync(path.join(root, folder), { withFileTypes: true })
-    .flatMap((entry) => (entry.isDirectory() ? listFiles(root, `${folder}${entry.name}/`) : `${folder}${entry.name}`))
+    .filter((entry) => entry.name !== skippedName)
+    .flatMap((entry) =>
+      entry.isDirectory() ? listFiles(root, `${folder}${entry.name}/`, skippedName) : `${folder}${entry.name}`,
+    )
     .sort();
 }
 
 /** `{ path: content }` in the form that `makeProject` takes: UTF-8 files as strings, others as Buffers. */
-export function readTree(root) {
-  return Object.fromEntries(listFiles(root).map((name) => [name, readEntry(path.join(root, name))]));
+export function readTree(root, skippedName) {
+  return Object.fromEntries(listFiles(root, "", skippedName).map((name) => [name, readEntry(path.join(root, name))]));
 }
 
 function readEntry(file) {

@@ -46,7 +46,7 @@ function invoke({ root, engine }, args) {
   if (engine === "wasm" || isPlain) return runApi(root, options, { engine, write });
   const { status, stdout, stderr } = runCli(root, [...args, "--json"], { engine });
   if (status === 0 && stderr === "") return JSON.parse(stdout);
-  throw new Error(stderr.replace(/^cross-pollinate: /, "").split("\n")[0]);
+  throw new Error(stderr.replace(/^cross-pollinate: /, "").replace(/\n(See --help\.\n)?$/, ""));
 }
 
 function run(project, { words, lines }) {

@@ -30,7 +30,7 @@ pub fn lock(input: &str) {
 
 fn run(tree: &Tree, repair_lock: bool) -> Result<Tree, FailureCode> {
     let mut snapshot = Snapshot::new(Outline::names());
-    let root = serde_json::from_str(r#"[{"path": "", "kind": "folder", "read": "tree"}]"#).unwrap();
+    let root = serde_json::from_str(r#"{"entries": [{"path": "", "kind": "folder", "read": "tree"}]}"#).unwrap();
     snapshot.learn(root, Default::default()).unwrap();
     for (path, bytes) in tree {
         snapshot.overlay(path, File { bytes: bytes.clone().into(), mode: 0o644 });

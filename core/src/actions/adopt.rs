@@ -1,14 +1,17 @@
 //! `--adopt` and `--discard`: what becomes of an edited target.
 
 use super::Project;
-use crate::claim::{Claim, Slot, Spot};
+use crate::claim::{Claim, Folder, Spot};
 use crate::diagnostic::Failure;
 use crate::lock::Record;
-use crate::reconcile::{Files, Standing, Verdict, reconcile};
-use crate::scan::{Form, Source, Survey};
-use crate::translate::Draft;
-use crate::wire::{Code, Diagnostic};
-use crate::{hash, path};
+use crate::meaning::gist;
+use crate::path;
+use crate::reconcile::{Files, Standing, Unclaimed, Verdict, reconcile};
+use crate::scan::{Source, Survey};
+use crate::translate::{Draft, Wanted};
+use crate::wire::{Code, Diagnostic, Kind};
+use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 /// An edited slot, with what we would write there now.
 pub struct Edit {
@@ -19,10 +22,12 @@ pub struct Edit {
 
 impl Project<'_> {
     /// The edited slots at or under `path`.
-    fn edits_at(&self, path: &str, draft: &Draft) -> Vec<Edit> {
+    fn edits_at(&self, path: &str, survey: &Survey, draft: &Draft) -> Vec<Edit> {
         let files = Files::new(&self.snapshot);
         let real = files.real(path);
-        let findings = reconcile(&files, &self.ledger, &draft.wanted, &|_| Standing::InUse).findings;
+        let unclaimed =
+            Unclaimed { standing: &|_| Standing::InUse, is_out_of_reach: &|_| false, strays: &survey.strays };
+        let findings = reconcile(&files, &self.ledger, &draft.wanted, &unclaimed).findings;
         let edited = findings
             .into_iter()
             .filter(|((own, _), finding)| finding.verdict == Verdict::Drift && path::is_within(&real, own));
@@ -31,14 +36,20 @@ impl Project<'_> {
 
     pub(super) fn discard(&mut self, path: &str) -> Result<(), Failure> {
         let survey = self.survey();
-        let mut edits = self.edits_at(path, &self.draft(&survey));
+        let draft = self.draft(&survey);
+        let mut edits = self.edits_at(path, &survey, &draft);
+        let real = Files::new(&self.snapshot).real(path);
+        let overridden: Vec<_> = draft.overridden.iter().filter(|(.., spot)| path::is_within(&real, &spot.0)).collect();
         // An unedited hand translation can be given up too, in favour of a generated one.
         let by_hand =
             self.ledger.iter().filter(|(_, record)| record.by_hand.is_some() && path::is_within(path, &record.path));
         edits.extend(by_hand.map(|(spot, record)| Edit { spot: spot.clone(), record: record.clone(), claim: None }));
-        if edits.is_empty() {
+        if edits.is_empty() && overridden.is_empty() {
             return Err(nothing_edited(path));
         }
+        overridden
+            .into_iter()
+            .for_each(|(at, agent, spot)| self.take_for(&survey.sources[*at], agent.id, spot.clone()));
         edits.into_iter().for_each(|edit| self.take(edit.spot, edit.record));
         Ok(())
     }
@@ -46,10 +57,13 @@ impl Project<'_> {
     pub(super) fn adopt(&mut self, path: &str) -> Result<(), Failure> {
         let survey = self.survey();
         let draft = self.draft(&survey);
-        let edits = self.edits_at(path, &draft);
+        let edits = self.edits_at(path, &survey, &draft);
         let real = Files::new(&self.snapshot).real(path);
         let bystanders: Vec<&Source> =
             survey.bystanders.iter().filter(|other| path::is_within(&real, &other.real)).collect();
+        // Private servers are shared only if nothing else can be meant.
+        let is_meant = |other: &&Source| !other.is_private || (edits.is_empty() && other.real == real);
+        let bystanders: Vec<&Source> = bystanders.into_iter().filter(is_meant).collect();
         if edits.is_empty() && bystanders.is_empty() {
             return Err(nothing_edited(path));
         }
@@ -57,39 +71,53 @@ impl Project<'_> {
             let source = sole_source(&survey, &draft, &other.id)?;
             source.map_or(Ok(()), |source| self.adopt_servers(source, &other.real, None))?;
         }
-        let mut adopted = Vec::new();
-        for edit in edits {
-            match sole_source(&survey, &draft, &edit.record.id)? {
+        let (mut adopted, mut changed) = (Vec::new(), BTreeMap::new());
+        let (mut survey, mut draft) = (survey, draft);
+        for mut edit in edits {
+            // An edit of another copy has just changed the source.
+            if changed
+                .insert(edit.record.id.clone(), edit.record.target().to_owned())
+                .is_some_and(|last| last != edit.record.target())
+            {
+                survey = self.survey();
+                draft = self.draft(&survey);
+            }
+            edit.claim = draft.wanted.get(&edit.spot).map(|wanted| wanted.claim.clone());
+            let source = sole_source(&survey, &draft, &edit.record.id)?;
+            match source.or_else(|| self.follow_renamed_source(&mut edit, &survey, &draft)) {
                 Some(source) => {
-                    self.warn_if_both_changed(source, &edit);
+                    self.rebase(source, &edit)?;
                     self.carry_back(source, &edit)?;
                     adopted.push(edit.spot);
                 }
-                None => self.set_free(&edit)?,
+                // With its source gone it is the person's own, and so a source.
+                None => {
+                    self.ledger.records.entry(edit.spot.clone()).or_insert(vec![edit.record]);
+                    self.hand_over(&[edit.spot])?
+                }
             }
         }
         self.warn_about_what_stayed_behind(&adopted);
         Ok(())
     }
 
-    /// An edited target whose source is gone becomes the person's own, and so a source.
-    fn set_free(&mut self, Edit { spot, record, .. }: &Edit) -> Result<(), Failure> {
-        match &spot.1 {
-            Slot::Whole => self.ledger.release(&Files::new(&self.snapshot).real(record.target())),
-            Slot::Section(id) => self.unwrap_section(&spot.0, id)?,
-            _ => {}
-        }
-        self.ledger.records.remove(spot);
-        Ok(())
-    }
-
-    fn warn_if_both_changed(&mut self, source: &Source, edit: &Edit) {
-        let is_newer = edit.claim.as_ref().is_some_and(|claim| !hash::matches(&edit.record.hash, &claim.bytes));
-        if is_newer && !matches!(source.form, Form::Servers(_)) {
-            let message =
-                format!("had changed too, and {} replaces that change; the earlier text is archived", edit.record.path);
-            self.diagnostics.push(Diagnostic::new(Code::Kept, &source.path, message).about(&source.id));
-        }
+    /// Finds the source of an edit under a new name, and gives the edit what that one wants in the same place.
+    fn follow_renamed_source<'s>(&self, edit: &mut Edit, survey: &'s Survey, draft: &Draft) -> Option<&'s Source> {
+        let origin = self.ledger.origins.get(&edit.record.id)?;
+        let is_heir = |own: &&Source| {
+            own.agent.id == origin.agent && own.has_hash(&origin.hash) && own.kind != Kind::Instructions
+        };
+        let heir = survey.sources.iter().find(is_heir)?;
+        let inner = |folder: Option<&Folder>, at: &str| folder.map(|own| path::below(&own.path, at).map(str::to_owned));
+        let is_in_its_place = |wanted: &&Wanted| {
+            wanted.owners.iter().any(|(id, agent)| *id == heir.id && *agent == edit.record.agent)
+                && discriminant(&wanted.claim.slot) == discriminant(&edit.spot.1)
+                && inner(wanted.claim.folder.as_ref(), &wanted.claim.path)
+                    == inner(edit.record.folder.as_ref(), &edit.record.path)
+        };
+        let claim = draft.wanted.values().find(is_in_its_place)?.claim.clone();
+        edit.claim = Some(Claim { path: edit.record.path.clone(), slot: edit.spot.1.clone(), ..claim });
+        Some(heir)
     }
 
     fn warn_about_what_stayed_behind(&mut self, adopted: &[Spot]) {
@@ -97,10 +125,9 @@ impl Project<'_> {
         let draft = self.draft(&survey);
         let files = Files::new(&self.snapshot);
         let lines = |bytes: &[u8]| {
-            let bare = |line: &str| line.replace(['"', '\'', ' ', ','], "");
             String::from_utf8_lossy(bytes)
                 .lines()
-                .map(bare)
+                .map(gist)
                 .filter(|line| !line.is_empty())
                 .collect::<std::collections::BTreeSet<_>>()
         };

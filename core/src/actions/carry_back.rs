@@ -14,7 +14,7 @@ use crate::reconcile::Files;
 use crate::scan::{Form, Source, read_sheet, syntax_of};
 use crate::snapshot::File;
 use crate::wire::Kind;
-use crate::{path, text};
+use crate::{label, path, text};
 
 pub fn cannot_adopt(edit: &Edit, source: &Source, why: &str) -> Failure {
     let (target, source) = (&edit.record.path, &source.path);
@@ -35,10 +35,7 @@ impl Project<'_> {
         match (&source.form, &spot.1) {
             (Form::Servers(_), slot) => return self.adopt_servers(source, &spot.0, Some(slot)),
             (Form::Handler(handler), _) => self.adopt_handler(source, handler, edit)?,
-            (Form::Folder, _) if record.folder.is_none() => {
-                self.ledger.release(&spot.0);
-                return Ok(());
-            }
+            (Form::Folder, _) if record.folder.is_none() => return self.hand_over(std::slice::from_ref(spot)),
             (Form::Folder, _) => self.adopt_skill_file(source, edit)?,
             (Form::Element(_), _) => return Err(cannot_adopt(edit, source, "its source is an entry of a list")),
             (Form::Prose, slot) if *slot != Slot::Section(source.id.clone()) => {
@@ -58,7 +55,7 @@ impl Project<'_> {
 
     fn edited_text(&self, Edit { spot, .. }: &Edit) -> Result<String, Failure> {
         let bytes = Files::new(&self.snapshot).actual(&spot.0, &spot.1)?.map(|actual| actual.bytes).unwrap_or_default();
-        Ok(text::decode_clean(&bytes).in_file(&spot.0)?.into_owned())
+        Ok(label::strip(&text::decode_clean(&bytes).in_file(&spot.0)?).into_owned())
     }
 
     fn adopt_patterns(&mut self, source: &Source, edit: &Edit) -> Result<(), Failure> {
@@ -93,7 +90,11 @@ impl Project<'_> {
             }
             _ => {
                 let file: Option<File> = self.snapshot.plain_file(&edit.spot.0).cloned();
-                self.put_file(&real, file.ok_or_else(|| cannot_adopt(edit, source, "it is behind a link"))?)?;
+                let mut file = file.ok_or_else(|| cannot_adopt(edit, source, "it is behind a link"))?;
+                if let Some(text) = text::decode(&file.bytes).ok().filter(|_| name == sidecar::PATH) {
+                    file.bytes = label::strip(text).into_owned().into();
+                }
+                self.put_source(&real, file)?;
                 self.ledger.records.remove(&whole(&real));
                 Ok(())
             }
@@ -119,8 +120,10 @@ impl Project<'_> {
                 self.read_target(text, agent, source, edit)?.map_err(|refusal| refuse(&refusal.message))?;
             write_as_source(&definition, source).map_err(|refusal| refuse(&refusal.message))
         };
-        let (before, after) =
-            (in_source_format(&String::from_utf8_lossy(&claim.bytes))?, in_source_format(&self.edited_text(edit)?)?);
+        let (before, after) = (
+            in_source_format(&label::strip(&String::from_utf8_lossy(&claim.bytes)))?,
+            in_source_format(&self.edited_text(edit)?)?,
+        );
         if let (Kind::Agent, Storage::BodyApart { key, prompts }) = (source.kind, source.agent.subagents.storage)
             && before.body != after.body
             && self

@@ -4,15 +4,14 @@ use super::Project;
 use super::adopt::Edit;
 use super::carry_back::cannot_adopt;
 use crate::agents::{self, HookLayout};
-use crate::claim::Slot;
 use crate::codecs::hook::{self, Handler};
 use crate::diagnostic::Failure;
+use crate::edit::SyntaxError;
 use crate::edit::data::{Data, borrowed, lookup};
-use crate::edit::{SyntaxError, json};
 use crate::ir::{Fields, Hook};
 use crate::reconcile::Files;
 use crate::scan::Source;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 impl Project<'_> {
     pub(super) fn remove_handler(&mut self, source: &Source, handler: &Handler) -> Result<(), Failure> {
@@ -23,16 +22,7 @@ impl Project<'_> {
     pub(super) fn adopt_handler(&mut self, source: &Source, handler: &Handler, edit: &Edit) -> Result<(), Failure> {
         let refuse = || cannot_adopt(edit, source, "only a hook's quoted command and its timeout can be");
         let format = agents::by_id(&edit.record.agent).and_then(|agent| agent.hooks).ok_or_else(refuse)?;
-        let read = |bytes: &[u8]| -> Option<Hook> {
-            let value: Value = json::parse(crate::text::decode(bytes).ok()?).ok()?.into();
-            let root = match &edit.spot.1 {
-                Slot::Item(key, _) => key.iter().rev().fold(json!([value]), |inner, name| json!({ name: inner })),
-                Slot::Key(key) => json!({ key.first()?: value }),
-                _ => value,
-            };
-            let mut handlers = hook::handlers(root.as_object()?, "", &edit.record.path, format).ok()?;
-            handlers.pop().filter(|_| handlers.is_empty()).map(|handler| handler.hook)
-        };
+        let read = |bytes: &[u8]| hook::read_copy(bytes, &(edit.record.path.clone(), edit.spot.1.clone()), format);
         let actual = Files::new(&self.snapshot).actual(&edit.spot.0, &edit.spot.1)?;
         let before = edit.claim.as_ref().and_then(|claim| read(&claim.bytes)).ok_or_else(refuse)?;
         let after = actual.and_then(|actual| read(&actual.bytes)).ok_or_else(refuse)?;

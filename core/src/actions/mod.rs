@@ -2,16 +2,23 @@
 
 mod adopt;
 mod carry_back;
+mod eject;
+mod hand_over;
 mod handlers;
+mod merges;
+mod moves;
+mod rebase;
+mod rehome;
 mod repair;
 mod resolve;
-mod sections;
+mod restore;
 mod servers;
 
-use crate::claim::{Slot, Spot};
+use crate::claim::{Claim, Mode, Slot, Spot};
 use crate::config::Config;
 use crate::diagnostic::{Failure, InFile, Refusal};
 use crate::edit::SyntaxError;
+use crate::edit::document::Document;
 use crate::lock::{self, Ledger, Origin, Record};
 use crate::reconcile::Files;
 use crate::scan::{self, Outline, Source, Survey};
@@ -26,17 +33,24 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Project<'a> {
     pub snapshot: Cow<'a, Snapshot>,
     pub config: &'a Config,
-    pub outline: &'a Outline,
+    pub outline: Cow<'a, Outline>,
     pub ledger: Ledger,
-    pub source_edits: BTreeMap<String, File>,
+    pub source_edits: BTreeMap<String, Option<File>>,
     /// Files to save before anything replaces them.
     pub archived: BTreeSet<String>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Files that an earlier pass would have created under a name that some system cannot hold.
+    /// Files that cannot be written: in a read-only folder, or under a name that some system cannot hold.
     pub unportable: BTreeMap<String, Refusal>,
+    /// The survey that opening took, until something changes.
+    fresh_survey: Option<Survey>,
 }
 
 pub fn perform(project: &mut Project, options: &Options) -> Result<(), Failure> {
+    project.open(options.repair_lock)?;
+    if let Some(eject) = options.eject {
+        return project.eject(eject);
+    }
+    options.restore.iter().try_for_each(|archive| project.restore(archive))?;
     options.record.iter().try_for_each(|translation| project.record(translation))?;
     options.adopt.iter().try_for_each(|path| project.adopt(&inside(path)?))?;
     options.discard.iter().try_for_each(|path| project.discard(&inside(path)?))?;
@@ -49,42 +63,39 @@ fn inside(typed: &str) -> Result<String, Failure> {
 }
 
 impl<'a> Project<'a> {
-    pub fn open(
-        snapshot: &'a Snapshot,
-        config: &'a Config,
-        outline: &'a Outline,
-        repair: bool,
-    ) -> Result<Self, Failure> {
-        let files = Files::new(snapshot);
-        let mut project = Self {
-            snapshot: Cow::Borrowed(snapshot),
-            config,
-            outline,
-            ledger: Ledger::default(),
-            source_edits: BTreeMap::new(),
-            archived: BTreeSet::new(),
-            diagnostics: Vec::new(),
-            unportable: BTreeMap::new(),
-        };
-        match lock::load(&files) {
-            Ok(ledger) => project.ledger = ledger,
-            Err(_) if repair => {
-                project.ledger = lock::salvage(&files);
-                project.archived.insert(files.real(lock::PATH));
-            }
-            Err(failure) => return Err(failure),
+    pub fn new(snapshot: &'a Snapshot, config: &'a Config, outline: &'a Outline) -> Self {
+        let (ledger, source_edits, archived, diagnostics, unportable, fresh_survey) = Default::default();
+        let (snapshot, outline) = (Cow::Borrowed(snapshot), Cow::Borrowed(outline));
+        Self { snapshot, config, outline, ledger, source_edits, archived, diagnostics, unportable, fresh_survey }
+    }
+
+    /// Reads the records, and makes them follow what people and git have moved since.
+    fn open(&mut self, repair: bool) -> Result<(), Failure> {
+        match repair {
+            true => self.salvage()?,
+            false => self.ledger = lock::load(&Files::new(&self.snapshot))?,
         }
-        project.ledger.follow_moved_sidecars(snapshot);
-        project.hand_over_shared_sections()?;
+        self.ledger.follow_moved_sidecars(&self.snapshot);
+        self.hand_over_shared_sections()?;
+        self.hand_over_overwritten_copies()?;
         if repair {
-            project.claim_what_translation_proves();
+            self.claim_what_translation_proves(&|_| true);
+            self.take_strays();
         }
-        Ok(project)
+        let survey = self.survey();
+        let has_changed = self.follow_moves(&survey);
+        self.fresh_survey = (!has_changed).then_some(survey);
+        Ok(())
     }
 
     pub fn survey(&mut self) -> Survey {
-        let survey = scan::survey(&self.snapshot, &self.ledger, self.config, self.outline);
+        if let Some(survey) = self.fresh_survey.take() {
+            return survey;
+        }
+        let mut survey = scan::survey(&self.snapshot, &self.ledger, self.config, &self.outline);
         self.ledger.carry_over_ids(&survey.sources);
+        self.ledger.retain(|(real, _), _| !survey.installed.holds(real));
+        self.set_renamed_copies_aside(&mut survey);
         survey
     }
 
@@ -125,9 +136,10 @@ impl<'a> Project<'a> {
     /// Makes whatever a slot holds ours to replace or remove, and archives the file.
     fn take(&mut self, spot: Spot, record: Record) {
         let actual = Files::new(&self.snapshot).actual(&spot.0, &spot.1).ok().flatten();
-        let hash = actual.map(|actual| hash::portable(&actual.bytes)).unwrap_or_default();
+        let (hash, meaning) = actual.map(|own| (hash::portable(&own.bytes), own.meaning())).unwrap_or_default();
         self.archived.insert(spot.0.clone());
-        self.ledger.replace(spot, Record { hash, by_hand: None, parts: Vec::new(), expendable: true, ..record });
+        self.ledger
+            .replace(spot, Record { hash, meaning, by_hand: None, parts: Vec::new(), expendable: true, ..record });
     }
 
     fn take_for(&mut self, source: &Source, agent: &str, spot: Spot) {
@@ -138,7 +150,7 @@ impl<'a> Project<'a> {
     }
 
     /// Every edit of a source ends here, so none can carry a credential into one.
-    fn put_file(&mut self, real: &str, file: File) -> Result<(), Failure> {
+    fn put_source(&mut self, real: &str, file: File) -> Result<(), Failure> {
         let present = self.snapshot.plain_file(real);
         let known = present.map_or(&[][..], |present| &present.bytes);
         if !self.config.allow_literal_secrets && secrets::has_more_than(&file.bytes, known) {
@@ -146,12 +158,62 @@ impl<'a> Project<'a> {
                 "this would copy a literal credential into {real}; use a variable in its place, or set allowLiteralSecrets"
             )));
         }
-        if present != Some(&file) {
-            self.archived.insert(real.to_owned());
-            self.source_edits.insert(real.to_owned(), file.clone());
+        self.put_file(real, file)
+    }
+
+    /// Replaces a file, and archives what it held.
+    fn put_file(&mut self, real: &str, file: File) -> Result<(), Failure> {
+        self.archived.extend((self.snapshot.plain_file(real) != Some(&file)).then(|| real.to_owned()));
+        self.put_file_losslessly(real, file)
+    }
+
+    fn put_file_losslessly(&mut self, real: &str, file: File) -> Result<(), Failure> {
+        if self.snapshot.plain_file(real) != Some(&file) {
+            self.require_ours(real)?;
+            self.source_edits.insert(real.to_owned(), Some(file.clone()));
             self.snapshot.to_mut().overlay(real, file);
         }
         Ok(())
+    }
+
+    fn delete_file(&mut self, real: &str) -> Result<(), Failure> {
+        self.require_ours(real)?;
+        self.archived.insert(real.to_owned());
+        self.source_edits.insert(real.to_owned(), None);
+        self.snapshot.to_mut().overlay_absence(real);
+        Ok(())
+    }
+
+    fn require_ours(&mut self, real: &str) -> Result<(), Failure> {
+        self.fresh_survey = None;
+        self.snapshot.other_repository(real).map_or(Ok(()), |folder| {
+            Err(Failure::action(format!("{real} lies in {folder}, which is another repository; make the change there")))
+        })
+    }
+
+    /// Writes what `claim` says into its file, creating that if need be.
+    fn put_claim(&mut self, claim: &Claim) -> Result<(), Failure> {
+        let real = Files::new(&self.snapshot).real(&claim.path);
+        let present = self.snapshot.file(&real)?.cloned();
+        let bytes = if claim.slot == Slot::Whole {
+            claim.bytes.clone()
+        } else {
+            let saved = present.as_ref().map_or(Ok(claim.seed), |file| text::decode(&file.bytes));
+            let edited = saved.and_then(|saved| {
+                let mut document = Document::open(&real, &claim.slot, saved)?;
+                document.get(&claim.slot)?;
+                document.put(&claim.slot, Some(claim))?;
+                document.finish(&[])
+            });
+            edited.in_file(&real)?.into()
+        };
+        let mode = match (claim.mode, present) {
+            (Mode::Copied(mode), _) => mode,
+            (_, Some(file)) => file.mode,
+            (Mode::Private, None) => 0o600,
+            (Mode::Keep, None) => 0o644,
+        };
+        self.put_file(&real, File { bytes, mode })
     }
 
     /// Edits a person's file, given to `edit` exactly as saved.
@@ -159,7 +221,7 @@ impl<'a> Project<'a> {
         let file =
             self.snapshot.file(real)?.cloned().ok_or_else(|| Failure::action(format!("{real} does not exist")))?;
         let edited = text::decode(&file.bytes).and_then(edit).in_file(real)?;
-        self.put_file(real, File { bytes: edited.into(), ..file })
+        self.put_source(real, File { bytes: edited.into(), ..file })
     }
 
     /// The same for an edit of clean text. The file keeps its line endings and byte-order mark.

@@ -5,7 +5,8 @@ use crate::claim::{Slot, Spot};
 use crate::codecs::sidecar;
 use crate::ir::Definition;
 use crate::lock::Record;
-use crate::reconcile::{Files, Verdict, judge};
+use crate::meaning::Language;
+use crate::reconcile::Files;
 use crate::scan::Source;
 use crate::translate::{Context, translate_alone};
 use crate::wire::Kind;
@@ -13,18 +14,18 @@ use crate::{agents, hash, path};
 use std::collections::BTreeSet;
 
 impl Project<'_> {
-    /// Records every target that is exactly what its source translates to.
-    pub(super) fn claim_what_translation_proves(&mut self) {
+    /// Records every target that is what one of the chosen sources translates to.
+    pub(super) fn claim_what_translation_proves(&mut self, is_chosen: &dyn Fn(&Source) -> bool) {
         let mut survey = self.survey();
         // Skills go last, since a rule or a command may be what one was made from.
-        survey.sources.sort_by_key(|source| source.kind == Kind::Skill);
+        survey.sources.sort_by_key(|source| (source.label.is_some(), source.kind == Kind::Skill));
         let files = Files::new(&self.snapshot);
         let context = Context::new(&files, self.config, &self.ledger, &survey).assuming_targets_are_ours();
         let mut proven: Vec<(&Source, Spot, Record)> = Vec::new();
         // Two files can each be the other's translation. The first stays the source.
         let mut generated: BTreeSet<String> = BTreeSet::new();
         let mut with_our_keys: BTreeSet<String> = BTreeSet::new();
-        for (at, source) in survey.sources.iter().enumerate() {
+        for (at, source) in survey.sources.iter().enumerate().filter(|(_, source)| is_chosen(source)) {
             if generated.contains(&source.real) || (source.kind == Kind::Mcp && with_our_keys.contains(&source.real)) {
                 continue;
             }
@@ -56,9 +57,9 @@ fn proven_targets(context: &Context, at: usize) -> Vec<(Spot, Record)> {
     for (spot, wanted) in translate_alone(context, at).wanted {
         let (Some((id, agent)), claim) = (wanted.owners.into_iter().next(), wanted.claim) else { continue };
         let (path, hash, folder) = (claim.path.clone(), hash::portable(&claim.bytes), claim.folder.clone());
-        let record = Record { id, agent: agent.to_owned(), path, hash, folder, ..Record::default() };
-        let actual = context.files.actual(&spot.0, &spot.1).ok().flatten();
-        if judge(Some(&claim), Some(&record), actual.as_ref()) == Verdict::Keep {
+        let meaning = Language::of(&spot.0, &spot.1).and_then(|language| language.hash(&claim.bytes));
+        let record = Record { id, agent: agent.to_owned(), path, hash, meaning, folder, ..Record::default() };
+        if context.files.actual(&spot.0, &spot.1).ok().flatten().is_some_and(|actual| actual.is_as_recorded(&record)) {
             proven.push((spot, record));
         } else {
             unproven_folders.extend(claim.folder.map(|folder| folder.path));
@@ -71,10 +72,12 @@ fn proven_targets(context: &Context, at: usize) -> Vec<(Spot, Record)> {
 /// With no record, the sidecar beside a source reads as part of that source.
 fn proven_sidecar(source: &Source) -> Option<(Spot, Record)> {
     let Ok(Definition::Skill(skill)) = &source.content else { return None };
-    let hash = hash::portable(&skill.files.get(sidecar::PATH).filter(|_| source.agent.skills.hosts_sidecar)?.bytes);
+    let bytes = &skill.files.get(sidecar::PATH).filter(|_| source.agent.skills.hosts_sidecar)?.bytes;
+    let (hash, language) = (hash::portable(bytes), Language::of(sidecar::PATH, &Slot::Whole)?);
     let reader = agents::FLEET.iter().find(|agent| agent.skills.reads_sidecar)?;
     let (id, path) = (source.id.clone(), path::join(&source.path, sidecar::PATH));
     let record = Record { id, agent: reader.id.to_owned(), path, hash, ..Record::default() };
-    hash::matches(&record.hash, sidecar::generate(skill).as_bytes())
+    language
+        .says_the_same(bytes, sidecar::generate(skill).as_bytes())
         .then(|| (whole(&path::join(&source.real, sidecar::PATH)), record))
 }

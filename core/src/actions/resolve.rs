@@ -8,7 +8,7 @@ use crate::lock::Record;
 use crate::reconcile::Files;
 use crate::scan::{Form, Source, Survey, folder_files, is_copied};
 use crate::translate::Collision;
-use crate::wire::Resolution;
+use crate::wire::{Code, Diagnostic, Resolution};
 use crate::{glob, path};
 
 /// Settling a collision between sources can uncover one with a person's text in a target, and that one more.
@@ -17,24 +17,29 @@ const ROUNDS: usize = 3;
 impl Project<'_> {
     pub(super) fn resolve(&mut self, resolutions: &[Resolution], equivalent: bool) -> Result<(), Failure> {
         let mut unused: Vec<&Resolution> = resolutions.iter().collect();
+        let mut in_conflict = Vec::new();
         for _ in (0..ROUNDS).filter(|_| equivalent || !resolutions.is_empty()) {
             let survey = self.survey();
             for collision in self.draft(&survey).collisions {
-                let sides = collision.describe(&survey.sources).authored_in;
+                let sides = collision.describe(&Files::new(&self.snapshot), &survey.sources).authored_in;
+                in_conflict.push(collision.id.clone());
                 let side_of = |keep: &str| {
                     let path = path::parse(keep);
                     sides
                         .iter()
                         .position(|side| side.agent.eq_ignore_ascii_case(keep) || Some(&side.path) == path.as_ref())
                 };
-                let matching = resolutions.iter().filter(|resolution| {
-                    resolution.id == collision.id || glob::matches_text(&resolution.id, &collision.id)
-                });
+                let mut matching: Vec<_> =
+                    resolutions.iter().filter(|own| glob::matches_text(&own.id, &collision.id)).collect();
+                matching.sort_by_key(|resolution| resolution.id != collision.id);
                 if let Some((resolution, kept)) =
-                    matching.filter_map(|resolution| Some((resolution, side_of(&resolution.keep)?))).next()
+                    matching.into_iter().filter_map(|resolution| Some((resolution, side_of(&resolution.keep)?))).next()
                 {
                     unused.retain(|other| !std::ptr::eq(*other, resolution));
-                    self.settle(&survey, &collision, kept, resolution.merge)?;
+                    let lifted = collision.lifted_by(kept, &Files::new(&self.snapshot), &survey.sources);
+                    if self.may_lift(resolution, &collision.id, &lifted) {
+                        self.settle(&survey, &collision, kept, resolution.merge)?;
+                    }
                 } else if equivalent && collision.equivalent {
                     let rank = |at: &usize| {
                         self.config.agents.iter().position(|agent| agent.id == sides[*at].agent).unwrap_or(usize::MAX)
@@ -48,11 +53,36 @@ impl Project<'_> {
                 }
             }
         }
-        unused.first().map_or(Ok(()), |Resolution { id, keep, .. }| {
-            Err(Failure::action(format!(
-                "no conflict {id} has a side {keep}; run without --resolve to list the conflicts"
-            )))
-        })
+        for resolution @ Resolution { id, keep, .. } in unused {
+            if let Some(open) = in_conflict.iter().find(|own| glob::matches_text(id, own)) {
+                return Err(Failure::action(format!(
+                    "no conflict {id} has a side {keep}; to move sources there, first settle {open} or leave it out"
+                )));
+            }
+            if !self.rehome(resolution)? {
+                return Err(Failure::action(format!(
+                    "no conflict {id} has a side {keep}, and no such source can move there; --verbose lists the ids"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Names the restrictions that settling `id` lifts. Only asking for it by name may do that.
+    pub(super) fn may_lift(&mut self, resolution: &Resolution, id: &str, lifted: &[(String, Vec<String>)]) -> bool {
+        let is_named = resolution.id == id;
+        for (path, fields) in lifted {
+            let (fields, keep) =
+                (fields.iter().map(|own| format!("`{own}`")).collect::<Vec<_>>().join(", "), &resolution.keep);
+            let message = match is_named {
+                true => format!("restricts its agent with {fields}, and keeping {keep}'s side lifts that"),
+                false => format!(
+                    "restricts its agent with {fields}, which keeping {keep}'s side would lift; a wildcard leaves {id} as it is"
+                ),
+            };
+            self.diagnostics.push(Diagnostic::new(Code::WidenedField, path, message).about(id));
+        }
+        is_named || lifted.is_empty()
     }
 
     /// `kept` counts the collision's sources, then its occupants.
@@ -86,13 +116,14 @@ impl Project<'_> {
             .try_for_each(|loser| self.give_up(loser, winner, merge))
     }
 
-    fn give_up(&mut self, loser: &Source, winner: &Source, merge: bool) -> Result<(), Failure> {
+    pub(super) fn give_up(&mut self, loser: &Source, winner: &Source, merge: bool) -> Result<(), Failure> {
         let Source { path, real, .. } = loser;
         if Files::new(&self.snapshot).is_redirected(path, path) {
             return Err(Failure::action(format!(
                 "{path} is a link to {real}, which other things may use; delete the link instead"
             )));
         }
+        self.require_ours(&loser.main_file(real))?;
         self.note_source(winner);
         let record =
             Record { id: winner.id.clone(), agent: loser.agent.id.to_owned(), path: path.clone(), ..Record::default() };

@@ -8,7 +8,7 @@ use crate::diagnostic::{Failure, InFile, Remarks};
 use crate::edit::data::{Data, borrowed};
 use crate::ir::{Fields, Server};
 use crate::reconcile::Files;
-use crate::scan::{Form, Source};
+use crate::scan::{Form, Source, is_marked};
 use crate::text;
 use crate::translate::servers_of;
 use crate::wire::{Code, Diagnostic};
@@ -46,13 +46,27 @@ impl Project<'_> {
         Ok(ServerFile {
             agent,
             format,
-            servers: servers_in(&root, text, format).in_file(real)?.into_iter().map(read).collect(),
+            servers: servers_in(&root, text, format)
+                .in_file(real)?
+                .into_iter()
+                .filter(|(_, written)| !is_marked(written))
+                .map(read)
+                .collect(),
         })
     }
 
     /// Adopts the edited `slot` of a file, or with none the servers in it that only its agent has.
     pub(super) fn adopt_servers(&mut self, source: &Source, real: &str, slot: Option<&Slot>) -> Result<(), Failure> {
         let file = self.server_file(real)?;
+        let added = file.servers.iter().find(|(_, server, _)| known(source, &server.name).is_none());
+        if let Some((_, server, _)) =
+            added.filter(|_| slot == Some(&Slot::Whole) && !source.is_private && self.snapshot.is_private(real))
+        {
+            return Err(Failure::action(format!(
+                "{real} is ignored by git, and adopting it would share its server {}; make the change in {} instead",
+                server.name, source.path
+            )));
+        }
         for (key, server, _) in &file.servers {
             let own_slot = Slot::Key(key.clone());
             let is_chosen = match slot {
@@ -80,7 +94,12 @@ impl Project<'_> {
     }
 
     pub(super) fn give_up_servers(&mut self, loser: &Source, winner: &Source, merge: bool) -> Result<(), Failure> {
-        let is_whole = matches!(loser.form, Form::Servers(format) if format.copied_whole)
+        let has_installed = |format: &McpFile| {
+            let all = Files::new(&self.snapshot).actual(&loser.real, &Slot::Key(vec![format.key.to_owned()]));
+            let all = all.ok().flatten().and_then(|actual| actual.value).unwrap_or_default();
+            all.as_object().into_iter().flatten().any(|(_, server)| server.as_object().is_some_and(is_marked))
+        };
+        let is_whole = matches!(loser.form, Form::Servers(format) if format.copied_whole && !has_installed(format))
             && self.ledger.in_file(&loser.real).next().is_none();
         // Nothing can replace a server that the winner withholds, so the loser's stays a person's, key by key.
         let is_withheld = |server: &Server| self.config.check_shareable(&server.fields).is_err();

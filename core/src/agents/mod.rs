@@ -27,7 +27,7 @@ mod zed;
 pub use descriptor::*;
 #[cfg(feature = "inspect")]
 pub use paths::signs;
-pub use paths::{definition_folders, fixed_files, is_shared_file};
+pub use paths::{definition_folders, fixed_files, is_instructions_file, is_shared_file};
 
 /// In harness order. Those after the fleet take part only when they are named.
 pub static KNOWN: &[&Agent] = &[

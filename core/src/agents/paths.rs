@@ -30,6 +30,12 @@ pub fn is_shared_file(agent: &Agent, path: &str) -> bool {
         || agent.ignore_files.contains(&path)
 }
 
+pub fn is_instructions_file(path: &str) -> bool {
+    let name = path::name(path);
+    let mut all = super::KNOWN.iter().map(|agent| &agent.instructions);
+    all.any(|own| own.file == name || own.other_names.contains(&name) || own.root_files.contains(&path))
+}
+
 fn settings_and_prose(agent: &Agent) -> impl Iterator<Item = &'static str> + use<> {
     let own = &agent.instructions;
     let listing = if let Some(Bridge::Listing(file, _)) = own.bridge { Some(file) } else { None };

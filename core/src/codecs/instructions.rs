@@ -1,15 +1,23 @@
 //! The text that a person wrote in an instructions file, apart from what tools manage there.
 
+use super::pointer;
 use crate::edit::section::Sections;
 use crate::edit::{SyntaxError, mirror};
 use crate::{path, text};
 use std::collections::BTreeMap;
+
+/// Starts the id of a section that says where a folder's instructions are.
+pub const POINTER_PREFIX: &str = "pointer:";
 
 pub struct Written {
     /// The person's text.
     pub text: String,
     /// The project paths that lines of the file import.
     pub imports: Vec<String>,
+    /// The other instruction files to which the text, which is short, sends its reader.
+    pub pointers: Vec<String>,
+    /// The ids of its marked sections.
+    pub sections: Vec<String>,
 }
 
 pub fn import_line(importer: &str, imported: &str) -> String {
@@ -19,7 +27,8 @@ pub fn import_line(importer: &str, imported: &str) -> String {
 /// Reads the file at `own_path`. Imports of `siblings`, the other instruction files, are not part of the text.
 pub fn read(saved: &str, own_path: &str, siblings: &[String]) -> Result<Written, SyntaxError> {
     // Cleaned afterwards, since our sections may end their lines differently from the text around them.
-    let outside = text::clean(&Sections::parse(saved)?.outside()).into_owned();
+    let sections = Sections::parse(saved)?;
+    let outside = text::clean(&sections.outside()).into_owned();
     let import_of =
         |word: &str| path::resolve(path::parent(own_path), word.strip_prefix('@')?).filter(|to| siblings.contains(to));
     let (mut lines, mut imports, mut in_fence) = (Vec::new(), Vec::new(), false);
@@ -31,7 +40,10 @@ pub fn read(saved: &str, own_path: &str, siblings: &[String]) -> Result<Written,
             lines.push(line);
         }
     }
-    Ok(Written { text: text::trim_block(&lines.join("\n")).to_owned(), imports })
+    let text = text::trim_block(&lines.join("\n")).to_owned();
+    let (pointers, is_only_pointer) = pointer::find(&text, own_path, siblings);
+    let text = if is_only_pointer { String::new() } else { text };
+    Ok(Written { text, imports, pointers, sections: sections.ids().map(str::to_owned).collect() })
 }
 
 pub fn holds_only_sections(saved: &str) -> bool {

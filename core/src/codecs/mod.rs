@@ -7,6 +7,7 @@ pub mod instructions;
 pub mod links;
 pub mod mcp;
 pub mod mode;
+mod pointer;
 pub mod rule;
 mod scalars;
 pub mod sheet;

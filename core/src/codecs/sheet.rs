@@ -4,7 +4,7 @@ use crate::agents::{Names, Syntax, claude_names, own_names};
 use crate::diagnostic::Remarks;
 use crate::edit::{SyntaxError, frontmatter, mirror, toml, yaml};
 use crate::ir::Fields;
-use crate::text;
+use crate::{label, text};
 use serde_json::Value;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -22,6 +22,7 @@ impl Sheet {
 
     /// Takes clean text.
     pub fn parse(text: &str, syntax: Syntax) -> Result<Self, SyntaxError> {
+        let text = &*label::strip(text);
         if let Syntax::Toml(body_key) = syntax {
             let mut sheet = Self::new(toml::parse(text)?, "");
             sheet.body = sheet.take(body_key).and_then(|body| body.as_str().map(str::to_owned)).unwrap_or_default();

@@ -9,7 +9,7 @@ use crate::edit::{SyntaxError, frontmatter};
 use crate::ir::{Fields, Flaw, Skill};
 use crate::snapshot::File;
 use crate::wire::Code;
-use crate::{path, text};
+use crate::{label, path, text};
 use std::collections::BTreeMap;
 
 pub const MANIFEST: &str = "SKILL.md";
@@ -19,6 +19,7 @@ const PORTABLE_FIELDS: [&str; 5] = ["name", "description", "license", "compatibi
 pub fn read(folder_name: &str, manifest: &[u8], files: BTreeMap<String, File>) -> Result<Skill, SyntaxError> {
     let saved = text::decode(manifest)?;
     let text = text::clean(saved);
+    let text = label::strip(&text);
     let sheet = Sheet::parse(&text, Syntax::Markdown)?;
     let mut rest = Sheet::new(sheet.fields.clone(), "");
     let is_plain =

@@ -76,7 +76,7 @@ impl DataFile {
             };
             let commented = !value.is_string()
                 && self.commented.entry(container.to_vec()).or_insert_with(find_comments).contains(&name);
-            Actual { bytes: hash::canonical(value).into(), value: Some(value.clone()), commented }
+            Actual { bytes: hash::canonical(value).into(), value: Some(value.clone()), commented, language: None }
         }))
     }
 

@@ -5,6 +5,7 @@ use super::data_file::DataFile;
 use super::section::{Comments, Sections};
 use super::{SyntaxError, json};
 use crate::claim::{Claim, Key, Slot};
+use crate::meaning::Language;
 use crate::text;
 use bytes::Bytes;
 use serde_json::{Map, Value};
@@ -16,11 +17,16 @@ pub struct Actual {
     pub value: Option<Value>,
     /// A person left a comment inside it, or repeated its key, which replacing it would lose.
     pub commented: bool,
+    pub language: Option<Language>,
 }
 
 impl Actual {
     pub fn of(bytes: impl Into<Bytes>) -> Self {
-        Self { bytes: bytes.into(), value: None, commented: false }
+        Self { bytes: bytes.into(), value: None, commented: false, language: None }
+    }
+
+    pub fn meaning(&self) -> Option<String> {
+        self.language?.hash(&self.bytes)
     }
 }
 
@@ -72,6 +78,16 @@ impl Document {
             (Self::Data(file), Slot::Key(key)) => file.put_member(key, value),
             (Self::Data(file), Slot::Item(key, tag)) => file.put_item(key, tag, value),
             _ => return Err(SyntaxError::at("", 0, "cannot hold both Markdown sections and settings")),
+        }
+        Ok(())
+    }
+
+    /// Takes the markers off a section, which makes its text a person's.
+    pub fn unwrap(&mut self, slot: &Slot) -> Result<(), SyntaxError> {
+        match (self, slot) {
+            (Self::Markdown { sections, .. }, Slot::Section(id)) => sections.unwrap(id),
+            (Self::Data(file), Slot::SectionInKey(key, id)) => file.sections_in(key)?.unwrap(id),
+            _ => {}
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Finds Markdown lines that lie in closed code fences.
 
+use std::borrow::Cow;
+
 struct Fence {
     is_tilde: bool,
     length: usize,
@@ -47,4 +49,19 @@ pub fn fenced_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<bool> {
         }
     }
     fenced
+}
+
+/// The text with a fence that it leaves open closed, so that what we put after it is not taken for code.
+pub fn closed(text: &str) -> Cow<'_, str> {
+    let mut open: Option<(Fence, bool)> = None;
+    for (line, found) in text.lines().filter_map(|line| Some((line, fence(line)?))) {
+        open = match open {
+            Some((own, _)) if found.can_close && found.is_tilde == own.is_tilde && found.length >= own.length => None,
+            // One that is indented may be in a list, and then ends with that.
+            open => open.or(Some((found, line.starts_with(['`', '~'])))),
+        };
+    }
+    let Some((Fence { is_tilde, length, .. }, true)) = open else { return text.into() };
+    let body = text.trim_end_matches('\n');
+    format!("{body}\n{}{}", if is_tilde { "~" } else { "`" }.repeat(length), &text[body.len()..]).into()
 }

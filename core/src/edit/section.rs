@@ -31,6 +31,7 @@ struct Section {
     span: Option<Range<usize>>,
     is_changed: bool,
     is_removed: bool,
+    is_unwrapped: bool,
 }
 
 impl Sections {
@@ -72,7 +73,6 @@ impl Sections {
         self.present.get(id).map(|&index| self.sections[index].body.as_str())
     }
 
-    /// In the order of the file.
     /// Where the sections were in the text that was parsed, from marker to marker.
     pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         let mark = lines::split_bom(&self.original).0.len();
@@ -85,7 +85,7 @@ impl Sections {
         self.sections.iter().filter(|section| !section.is_removed).map(|section| section.id.as_str())
     }
 
-    /// Replaces the section or appends it. Blank lines around `body` are not part of it.
+    /// Replaces the section or adds it. Blank lines around `body` are not part of it.
     pub fn set(&mut self, id: &str, body: &str) {
         let body = trim_blank_lines(body);
         match self.present.get(id).map(|&index| &mut self.sections[index]) {
@@ -103,6 +103,14 @@ impl Sections {
         }
     }
 
+    /// Leaves the body where it is, without the markers and the label.
+    pub fn unwrap(&mut self, id: &str) {
+        if let Some(index) = self.present.remove(id) {
+            self.sections[index].is_unwrapped = true;
+        }
+    }
+
+    /// The sections come out in the order of their ids, so that branches which add different ones merge cleanly.
     pub fn render(&self) -> String {
         self.render_without(&|section| section.is_removed)
     }
@@ -114,43 +122,63 @@ impl Sections {
 
     fn push(&mut self, id: String, body: &str, span: Option<Range<usize>>) {
         self.present.insert(id.clone(), self.sections.len());
-        self.sections.push(Section { id, body: body.to_string(), span, is_changed: false, is_removed: false });
+        self.sections.push(Section {
+            id,
+            body: body.to_string(),
+            span,
+            is_changed: false,
+            is_removed: false,
+            is_unwrapped: false,
+        });
     }
 
     fn render_without(&self, is_dropped: &dyn Fn(&Section) -> bool) -> String {
         let (bom, text) = lines::split_bom(&self.original);
         let eol = lines::ending(text);
-        let (mut edits, mut dropped, mut appended) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut added, mut taken) = (0, 0);
-        for section in &self.sections {
-            match (section.span.clone(), is_dropped(section)) {
-                (Some(span), true) => {
-                    dropped.push(Span { range: span.start + added - taken..span.end + added - taken, is_block: true });
-                }
-                (Some(span), false) if section.is_changed => {
-                    let printed = print(&section.id, &section.body, eol, self.comments);
-                    (added, taken) = (added + printed.len(), taken + span.len());
-                    edits.push((span, printed));
-                }
-                (None, false) => appended.push(section),
-                _ => {}
-            }
+        let print = |section: &Section| match &section.span {
+            Some(span) if !section.is_changed => text[span.clone()].to_owned(),
+            _ => print(&section.id, &section.body, eol, self.comments),
+        };
+        let mut sorted: Vec<&Section> =
+            self.sections.iter().filter(|section| !is_dropped(section) && !section.is_unwrapped).collect();
+        sorted.sort_by_key(|section| &section.id);
+        // Each place that a section had goes to the next of those, with the new ones that sort just before it.
+        let mut runs = sorted.split_inclusive(|section| section.span.is_some()).map(<[_]>::to_vec).collect::<Vec<_>>();
+        let mut appended = runs.pop_if(|run| run.iter().all(|section| section.span.is_none())).unwrap_or_default();
+        if let Some(last) = runs.last_mut() {
+            last.append(&mut appended);
+        }
+        let mut runs = runs.into_iter();
+        let (mut edits, mut dropped, mut added, mut taken) = (Vec::new(), Vec::new(), 0, 0);
+        for (section, span) in self.sections.iter().filter_map(|section| Some((section, section.span.clone()?))) {
+            let printed = if is_dropped(section) {
+                dropped.push(Span { range: span.start + added - taken..span.end + added - taken, is_block: true });
+                continue;
+            } else if section.is_unwrapped {
+                crate::label::strip(&section.body).replace('\n', eol)
+            } else {
+                runs.next().into_iter().flatten().map(print).collect::<Vec<_>>().join(&eol.repeat(2))
+            };
+            (added, taken) = (added + printed.len(), taken + span.len());
+            edits.push((span, printed));
         }
         let mut out = lines::remove(&splice::apply(text, edits), &dropped);
         for section in appended {
-            lines::append_block(&mut out, &print(&section.id, &section.body, eol, self.comments), eol);
+            lines::append_block(&mut out, &print(section), eol);
         }
         bom.to_string() + &out
     }
 }
 
 fn print(id: &str, body: &str, eol: &str, comments: Comments) -> String {
-    let mut out = marker::print(Edge::Begin, id, comments) + eol;
+    // Without a blank line, formatters take the end marker for part of a list or a table above it.
+    let gap = if matches!(comments, Comments::Html) && !body.is_empty() { eol } else { "" };
+    let mut out = marker::print(Edge::Begin, id, comments) + eol + gap;
     for line in body.split_terminator('\n') {
         out.push_str(&marker::neutralise(line, comments));
         lines::push_ending(&mut out, eol);
     }
-    out + &marker::print(Edge::End, id, comments)
+    out + gap + &marker::print(Edge::End, id, comments)
 }
 
 fn trim_blank_lines(body: &str) -> &str {
@@ -166,6 +194,10 @@ fn markers_in_force(text: &str, comments: Comments) -> Vec<(Marker, Range<usize>
     for (number, (start, line)) in lines::with_offsets(text).enumerate() {
         visible.push(line);
         let Some(marker) = marker::parse(line, comments) else { continue };
+        let is_open = |(_, last, _): &(_, Marker, _)| last.edge == Edge::Begin && last.id == marker.id;
+        if line.starts_with(lines::SPACE) && !markers.last().is_some_and(is_open) {
+            continue;
+        }
         // A fence in a body must not close one that the person left open above it.
         if let Some((begin_number, begin, _)) = markers.last()
             && (begin.edge, marker.edge) == (Edge::Begin, Edge::End)

@@ -2,7 +2,7 @@
 
 use crate::claim::SUPPORT_FOLDER;
 use crate::scan::is_copied;
-use crate::{agents, config, lock, lore, path};
+use crate::{agents, config, git, lock, lore, path};
 
 /// `links` are pairs of a link and its end.
 pub fn among(paths: &[String], links: &[(String, String)]) -> Vec<String> {
@@ -10,8 +10,10 @@ pub fn among(paths: &[String], links: &[(String, String)]) -> Vec<String> {
     let folders = known().flat_map(|agent| agents::definition_folders(agent).chain(agent.unread.iter().copied()));
     let files = known().flat_map(|agent| agents::fixed_files(agent).chain(agent.ignore_files.iter().copied()));
     let mut folders: Vec<&str> = folders.chain([SUPPORT_FOLDER, lore::FOLDER]).collect();
-    let mut files: Vec<&str> =
-        files.chain([config::PATH, lock::PATH, lore::lore_md::PATH]).chain(lore::mirror_files()).collect();
+    let mut files: Vec<&str> = files
+        .chain([config::PATH, lock::PATH, lock::LOCAL_PATH, git::MODULES_FILE, lore::lore_md::PATH])
+        .chain(lore::mirror_files())
+        .collect();
     let is_instructions = |path: &str| {
         let all = known().map(|agent| &agent.instructions);
         let mut names = all.flat_map(|own| own.other_names.iter().copied().chain([own.file]).chain(own.overridden_by));
@@ -28,9 +30,12 @@ pub fn among(paths: &[String], links: &[(String, String)]) -> Vec<String> {
     }
     folders.extend(moved.iter().map(String::as_str));
     files.extend(links.iter().map(|(link, _)| link.as_str()).filter(|link| is_copied(link)));
+    let manifests = crate::scan::manifests(agents::KNOWN);
     let is_shown = |path: &&String| {
         is_copied(path)
             && (is_instructions(path)
+                || path::name(path) == git::IGNORE_FILE
+                || manifests.contains(path)
                 || files.contains(&path.as_str())
                 || folders.iter().any(|folder| path::is_within(folder, path)))
     };

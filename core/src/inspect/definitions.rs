@@ -170,7 +170,9 @@ impl Pass<'_> {
                 let versions = self.files.actual(real, slot).ok().flatten().zip(*claim);
                 match (slot, versions) {
                     (Slot::Whole, Some((actual, claim))) => line + shared_lines(&actual.bytes, &claim.bytes),
-                    (Slot::Section(_), Some((actual, claim))) => line + 1 + shared_lines(&actual.bytes, &claim.bytes),
+                    (Slot::Section(_), Some((actual, claim))) => {
+                        lines.of_body(real, line) + shared_lines(&actual.bytes, &claim.bytes)
+                    }
                     _ => line,
                 }
             });

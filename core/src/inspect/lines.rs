@@ -78,6 +78,11 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Where the text of the section that begins at line `marker` starts.
+    pub fn of_body(&self, path: &str, marker: u32) -> u32 {
+        self.text(path).and_then(|text| find_line(&text, marker + 1, |line| !line.trim().is_empty())).unwrap_or(marker)
+    }
+
     fn sections_in(&self, path: &str, comments: Comments) -> Option<BTreeMap<String, u32>> {
         let text = self.text(path)?;
         let sections = Sections::parse_with(&text, comments).ok()?;

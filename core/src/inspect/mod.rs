@@ -1,6 +1,7 @@
 //! What editors, the preview, `explain` and `init` need beyond a plan. The drop-in leaves it out.
 
 mod agent_files;
+mod attributes;
 mod definitions;
 mod explain;
 mod init;
@@ -12,7 +13,7 @@ pub use definitions::Pass;
 use crate::diagnostic::Failure;
 use crate::plan::Planned;
 use crate::snapshot::Snapshot;
-use crate::wire::{AgentName, Answer, Options, Query, Step};
+use crate::wire::{AgentName, Answer, GitQuestion, Options, Query, Step};
 use crate::{agents, lore};
 
 impl Pass<'_> {
@@ -24,6 +25,9 @@ impl Pass<'_> {
         } else if options.definitions {
             planned.extras.definitions = self.definitions(&mut planned.plan);
         }
+        if options.attributes {
+            planned.extras.attributes = self.attributes();
+        }
         Ok(planned)
     }
 }
@@ -32,7 +36,12 @@ pub fn answer(snapshot: &Snapshot, query: &Query, harness: Option<&str>) -> Resu
     let answer = match query {
         Query::Init {} => return init::init(snapshot, harness),
         Query::Sections { text } => Answer::Sections { parts: parts::split(text)? },
-        Query::AgentFiles { paths, links } => Answer::AgentFiles { paths: agent_files::among(paths, links) },
+        Query::AgentFiles { paths, links } => {
+            snapshot.git.ask(GitQuestion::Repository);
+            let mut paths = agent_files::among(paths, links);
+            paths.retain(|path| !snapshot.is_private_by_outer_rules(path));
+            Answer::AgentFiles { paths }
+        }
         Query::LoreMd {} => Answer::LoreMd { path: lore::markdown_file::read(snapshot, lore::lore_md::PATH)?.real },
         Query::Agents {} => Answer::Agents {
             agents: agents::KNOWN

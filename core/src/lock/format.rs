@@ -37,11 +37,14 @@ pub struct Entry {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Source {
     pub agent: String,
     pub path: String,
     #[serde(default)]
     pub hash: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meaning_hash: Option<String>,
     #[serde(flatten)]
     pub unknown: Fields,
 }
@@ -61,6 +64,8 @@ pub struct Target {
     pub line: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generated_hash: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meaning_hash: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub generated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +87,8 @@ pub struct FolderFiles {
     pub agent: String,
     pub path: String,
     pub files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub meanings: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]

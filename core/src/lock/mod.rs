@@ -2,17 +2,23 @@
 
 mod format;
 mod inherited;
+mod open;
 mod read;
 mod write;
 
-pub use read::{load, salvage};
+pub use inherited::script_generates;
+pub use open::{committed_paths, left_in_git, listed, load, open_archived, salvage};
 
 use crate::claim::{Folder, Key, Slot, Spot};
+use crate::codecs::skill::MANIFEST;
 use crate::ir::Fields;
 use crate::path;
+use crate::wire::Kind;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const PATH: &str = ".lisa/cross-pollination.lock.json";
+/// The records of private sources and of ignored targets, which differ from clone to clone.
+pub const LOCAL_PATH: &str = ".lisa/local/cross-pollination.lock.json";
 
 /// The lock as the planner uses it: a record for each slot, whichever way the file lists it.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +37,7 @@ pub struct Origin {
     pub agent: String,
     pub path: String,
     pub hash: String,
+    pub meaning: Option<String>,
     pub unknown_source_keys: Fields,
     pub unknown_keys: Fields,
 }
@@ -42,7 +49,11 @@ pub struct Record {
     /// As the agent looks for it, which may be through a link.
     pub path: String,
     pub hash: String,
+    /// The hash that still matches once a formatter has been at the text.
+    pub meaning: Option<String>,
     pub folder: Option<Folder>,
+    /// It belongs in the local lock.
+    pub is_local: bool,
     /// For a hand translation: the hash of the source that it translates, or "" until that is known.
     pub by_hand: Option<String>,
     /// The hashes of the keys that a whole file consists of.
@@ -50,6 +61,13 @@ pub struct Record {
     /// The user gave up what the slot holds, and it has been archived. Lasts for one run.
     pub expendable: bool,
     pub unknown_keys: Fields,
+}
+
+impl Origin {
+    /// The file that held the source `id`, or a skill's manifest.
+    pub fn main_file(&self, id: &str) -> String {
+        if id.starts_with(&Kind::Skill.id("")) { path::join(&self.path, MANIFEST) } else { self.path.clone() }
+    }
 }
 
 impl Record {
@@ -98,8 +116,10 @@ impl Ledger {
         });
     }
 
-    /// Forgets the records at or under a path, which makes what is there a person's.
-    pub fn release(&mut self, real: &str) {
-        self.retain(|(own, _), _| !path::is_within(real, own));
+    /// Takes a source's entry from `other`, unless there is one.
+    pub fn keep_origin(&mut self, id: &str, other: &Self) {
+        if let Some(origin) = other.origins.get(id) {
+            self.origins.entry(id.to_owned()).or_insert_with(|| origin.clone());
+        }
     }
 }

@@ -2,66 +2,19 @@
 
 use super::format::{Entry, LockFile, Target, VERSION};
 use super::inherited::script_generates;
-use super::{Ledger, Origin, PATH, Record};
+use super::{Ledger, Origin, Record};
 use crate::claim::{Folder, Slot, Spot};
-use crate::diagnostic::Failure;
 use crate::hash::{self, Fingerprint};
-use crate::reconcile::Files;
+use crate::meaning::Language;
+use crate::reconcile::{Files, is_untouched};
 use crate::scan::folder_files;
 use crate::snapshot::Found;
-use crate::wire::{FailureCode, Read};
-use crate::{agents, path, text};
+use crate::wire::Read;
+use crate::{agents, path};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-pub fn load(files: &Files) -> Result<Ledger, Failure> {
-    let fail = |message: String| Failure::new(FailureCode::Lock, message);
-    let Some(file) = files.snapshot.file(PATH).map_err(|problem| fail(problem.sentence()))? else {
-        return Ok(Ledger::default());
-    };
-    let text = text::decode_clean(&file.bytes).map_err(|error| error.message);
-    text.and_then(|text| open(&text, files)).map_err(|cause| {
-        fail(format!(
-            "{PATH}: {cause}. Nothing was changed. Restore it from git, or rebuild it with --repair-lock --write."
-        ))
-    })
-}
-
-/// The records, from either side of a merge conflict, whose hashes prove a slot to be ours.
-pub fn salvage(files: &Files) -> Ledger {
-    let bytes = files.snapshot.file(PATH).ok().flatten().map(|file| file.bytes.clone()).unwrap_or_default();
-    let text = text::decode_clean(&bytes).unwrap_or_default();
-    let mut proven = Ledger::default();
-    for side in [merge_side(&text, "<<<<<<<"), merge_side(&text, "=======")] {
-        let Ok(mut lock) = parse(&side) else { continue };
-        for (id, entry) in std::mem::take(&mut lock.entries).into_iter().chain(std::mem::take(&mut lock.intent)) {
-            if let Ok(mut ledger) = read_entries(BTreeMap::from([(id, entry)]), files) {
-                // Git merges by line, and may have put one side's whole targets under the other's `regions`.
-                ledger.retain(|(_, slot), record| *slot != Slot::Unspecified || is_shared(&record.agent, &record.path));
-                proven.take_proven(ledger, files);
-            }
-        }
-        proven.created.extend(lock.created.into_iter().map(|created| (created.path, created.key)));
-        proven.unknown_keys.extend(lock.unknown);
-    }
-    proven
-}
-
-/// The text with each conflict replaced by the side that starts at `marker`.
-fn merge_side(text: &str, marker: &str) -> String {
-    let mut keep = true;
-    let is_kept = |line: &&str| {
-        let Some(found) = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].into_iter().find(|mark| line.starts_with(mark))
-        else {
-            return keep;
-        };
-        keep = found == marker || found == ">>>>>>>";
-        false
-    };
-    text.split_inclusive('\n').filter(is_kept).collect()
-}
-
-fn parse(text: &str) -> Result<LockFile, String> {
+pub(super) fn parse(text: &str) -> Result<LockFile, String> {
     let newer =
         |version| format!("it has version {version}, from a newer cross-pollinate; upgrade this one if you can");
     match serde_json::from_str::<LockFile>(text) {
@@ -80,17 +33,7 @@ fn parse(text: &str) -> Result<LockFile, String> {
     }
 }
 
-fn open(text: &str, files: &Files) -> Result<Ledger, String> {
-    let lock = parse(text)?;
-    let mut ledger = read_entries(lock.entries, files)?;
-    ledger.take_proven(read_entries(lock.intent, files)?, files);
-    ledger.created = lock.created.into_iter().map(|created| (created.path, created.key)).collect();
-    ledger.unknown_keys = lock.unknown;
-    ledger.split_edited_files(files);
-    Ok(ledger)
-}
-
-fn read_entries(entries: BTreeMap<String, Entry>, files: &Files) -> Result<Ledger, String> {
+pub(super) fn read_entries(entries: BTreeMap<String, Entry>, files: &Files) -> Result<Ledger, String> {
     let mut ledger = Ledger::default();
     for (id, entry) in entries {
         let inside = |typed: &str| {
@@ -101,6 +44,7 @@ fn read_entries(entries: BTreeMap<String, Entry>, files: &Files) -> Result<Ledge
             agent: entry.source.agent,
             path: inside(&entry.source.path)?,
             hash: entry.source.hash,
+            meaning: entry.source.meaning_hash,
             unknown_source_keys: entry.source.unknown,
             unknown_keys: entry.unknown,
         };
@@ -123,7 +67,8 @@ fn read_entries(entries: BTreeMap<String, Entry>, files: &Files) -> Result<Ledge
                 continue;
             }
             for (name, hash) in folder.files {
-                records.push((Slot::Whole, file_in_folder(&whole, &inside(&format!("./{name}"))?, hash)));
+                let record = file_in_folder(&whole, &inside(&format!("./{name}"))?, hash);
+                records.push((Slot::Whole, Record { meaning: folder.meanings.get(&name).cloned(), ..record }));
             }
         }
         records.extend(listed.into_iter().flat_map(|(slot, record)| measure(slot, record, files)));
@@ -151,7 +96,7 @@ fn read_entries(entries: BTreeMap<String, Entry>, files: &Files) -> Result<Ledge
     Ok(ledger)
 }
 
-fn is_shared(agent: &str, path: &str) -> bool {
+pub(super) fn is_shared(agent: &str, path: &str) -> bool {
     agents::fleet_and(agent).any(|agent| agents::is_shared_file(agent, path))
 }
 
@@ -170,10 +115,8 @@ fn read_target(id: &str, origin: &Origin, target: Target, slot: Slot) -> (Slot, 
     };
     let parts = target.parts.into_iter().map(|part| (part.key, part.hash)).collect();
     let (agent, path, unknown_keys) = (target.agent, target.path, target.unknown);
-    (
-        slot,
-        Record { id: id.to_owned(), agent, path, hash, folder: None, by_hand, parts, unknown_keys, expendable: false },
-    )
+    let (id, meaning) = (id.to_owned(), target.meaning_hash.filter(|_| !hash.is_empty()));
+    (slot, Record { id, agent, path, hash, meaning, by_hand, parts, unknown_keys, ..Record::default() })
 }
 
 fn file_in_folder(whole: &Record, name: &str, hash: String) -> Record {
@@ -190,14 +133,15 @@ fn measure(slot: Slot, mut record: Record, files: &Files) -> Vec<(Slot, Record)>
         let is_intact = record.hash.is_empty() || present.matches(&record.hash);
         record.hash = if is_intact { present.portable } else { record.hash };
         // Which file changed is unknown, so each gets a hash that it cannot match.
-        let hash_of = |bytes| if is_intact { hash::portable(bytes) } else { record.hash.clone() };
-        return inside
-            .iter()
-            .map(|(name, file)| (Slot::Whole, file_in_folder(&record, name, hash_of(&file.bytes))))
-            .collect();
+        let describe = |(name, file): (&String, &crate::snapshot::File)| {
+            let hash = if is_intact { hash::portable(&file.bytes) } else { record.hash.clone() };
+            let meaning = Language::of(name, &Slot::Whole).filter(|_| is_intact).and_then(|own| own.hash(&file.bytes));
+            (Slot::Whole, Record { meaning, ..file_in_folder(&record, name, hash) })
+        };
+        return inside.iter().map(describe).collect();
     }
     if let (true, Ok(Some(actual))) = (record.hash.is_empty(), files.actual(&resolved.real, &slot)) {
-        record.hash = hash::portable(&actual.bytes);
+        (record.hash, record.meaning) = (hash::portable(&actual.bytes), actual.meaning());
     }
     vec![(slot, record)]
 }
@@ -220,11 +164,11 @@ impl Ledger {
     }
 
     /// Once a person edits a file that consists of keys, and leaves all of ours in it, we own only those keys.
-    fn split_edited_files(&mut self, files: &Files) {
+    pub(super) fn split_edited_files(&mut self, files: &Files) {
         let is_split = |((real, _), record): &(&Spot, &Record)| {
             let holds = |slot: &Slot| files.actual(real, slot).ok().flatten();
             !record.parts.is_empty()
-                && holds(&Slot::Whole).is_some_and(|actual| !hash::matches(&record.hash, &actual.bytes))
+                && holds(&Slot::Whole).is_some_and(|actual| !is_untouched(record, &actual))
                 && record.parts.iter().all(|(key, _)| holds(&Slot::Key(key.clone())).is_some())
         };
         let edited: Vec<(Spot, Record)> =
@@ -233,23 +177,23 @@ impl Ledger {
             self.records.remove(&spot);
             for (key, hash) in whole.parts.clone() {
                 self.created.extend((0..key.len()).map(|length| (spot.0.clone(), key[..length].to_vec())));
-                self.add((spot.0.clone(), Slot::Key(key)), Record { hash, parts: Vec::new(), ..whole.clone() });
+                self.add(
+                    (spot.0.clone(), Slot::Key(key)),
+                    Record { hash, meaning: None, parts: Vec::new(), ..whole.clone() },
+                );
             }
         }
     }
 
     /// Takes over those of `other`'s records that match what is in the project.
-    fn take_proven(&mut self, other: Self, files: &Files) {
-        for (spot, records) in other.records {
+    pub(super) fn take_proven(&mut self, mut other: Self, files: &Files) {
+        for (spot, records) in std::mem::take(&mut other.records) {
             let actual = files.actual(&spot.0, &spot.1).ok().flatten();
             let is_proven = |record: &Record| {
-                spot.1 == Slot::Unspecified
-                    || actual.as_ref().is_some_and(|actual| hash::matches(&record.hash, &actual.bytes))
+                spot.1 == Slot::Unspecified || actual.as_ref().is_some_and(|actual| actual.is_as_recorded(record))
             };
             for record in records.into_iter().filter(is_proven) {
-                if let Some(origin) = other.origins.get(&record.id) {
-                    self.origins.entry(record.id.clone()).or_insert_with(|| origin.clone());
-                }
+                self.keep_origin(&record.id, &other);
                 let owners = self.records.entry(spot.clone()).or_default();
                 owners.retain(|old| old.id != record.id && (spot.1 == Slot::Unspecified || old.hash == record.hash));
                 owners.push(record);

@@ -3,11 +3,35 @@
 use super::format::{Created, Entry, FolderFiles, LockFile, Part, Source, Target, VERSION};
 use super::inherited::script_generates;
 use super::{Ledger, Origin, Record};
-use crate::claim::{Slot, Spot};
+use crate::claim::{Key, Slot, Spot};
+use crate::ir::Fields;
 use crate::path;
+use crate::snapshot::Snapshot;
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Prettier's default.
+const LINE_WIDTH: usize = 80;
+
 impl Ledger {
+    /// What belongs in the local lock, or else in the committed one.
+    pub fn part(&self, is_local: bool, snapshot: &Snapshot) -> Cow<'_, Self> {
+        let is_created_here = |(real, _): &&(String, Key)| snapshot.is_private(real) == is_local;
+        let created: BTreeSet<_> = self.created.iter().filter(is_created_here).cloned().collect();
+        if !is_local && created.len() == self.created.len() && self.iter().all(|(_, record)| !record.is_local) {
+            return Cow::Borrowed(self);
+        }
+        let unknown_keys = if is_local { Fields::new() } else { self.unknown_keys.clone() };
+        let mut part = Self { created, unknown_keys, ..Self::default() };
+        for (spot, record) in self.iter().filter(|(_, record)| record.is_local == is_local) {
+            part.records.entry(spot.clone()).or_default().push(record.clone());
+            part.origins.extend(self.origins.get_key_value(&record.id).map(|(id, own)| (id.clone(), own.clone())));
+        }
+        let annotated = self.origins.iter().filter(|(_, origin)| !is_local && !origin.unknown_keys.is_empty());
+        part.origins.extend(annotated.map(|(id, origin)| (id.clone(), origin.clone())));
+        Cow::Owned(part)
+    }
+
     pub fn render(&self) -> String {
         self.render_with(BTreeMap::new(), self)
     }
@@ -36,7 +60,7 @@ impl Ledger {
             intent,
             unknown: self.unknown_keys.clone(),
         };
-        serde_json::to_string_pretty(&lock).unwrap_or_default() + "\n"
+        with_keys_on_one_line(&serde_json::to_string_pretty(&lock).unwrap_or_default()) + "\n"
     }
 
     fn entries<'a>(&self, records: impl Iterator<Item = (&'a Spot, &'a Record)>) -> BTreeMap<String, Entry> {
@@ -53,9 +77,27 @@ impl Ledger {
     }
 }
 
+/// As formatters lay them out, so that they have nothing to change in the lock.
+fn with_keys_on_one_line(json: &str) -> String {
+    const OPENER: &str = "\"key\": [\n";
+    let (mut out, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some((before, inside)) = rest.split_once(OPENER) {
+        let items: Vec<&str> =
+            inside.split_inclusive('\n').take_while(|line| line.trim_start().starts_with('"')).collect();
+        let after = inside[items.concat().len()..].trim_start();
+        let line = format!("\"key\": [{}", items.iter().map(|item| item.trim()).collect::<Vec<_>>().join(" "));
+        let indent = before.len() - before.trim_end_matches(' ').len();
+        let width = indent + line.chars().count() + after.lines().next().map_or(0, str::len);
+        let fits = after.starts_with(']') && width <= LINE_WIDTH;
+        out.extend([before, if fits { &line } else { OPENER }]);
+        rest = if fits { after } else { inside };
+    }
+    out + rest
+}
+
 fn empty_entry(origin: &Origin) -> Entry {
-    let Origin { agent, path, hash, unknown_source_keys, unknown_keys } = origin.clone();
-    let source = Source { agent, path, hash, unknown: unknown_source_keys };
+    let Origin { agent, path, hash, meaning, unknown_source_keys, unknown_keys } = origin.clone();
+    let source = Source { agent, path, hash, meaning_hash: meaning, unknown: unknown_source_keys };
     Entry { source, targets: Vec::new(), regions: Vec::new(), folders: Vec::new(), unknown: unknown_keys }
 }
 
@@ -63,14 +105,17 @@ fn list(entry: &mut Entry, slot: &Slot, record: &Record) {
     let mut hash = &record.hash;
     if let Some(folder) = &record.folder {
         let file = (path::below(&folder.path, &record.path).unwrap_or_default().to_owned(), record.hash.clone());
+        let meaning = record.meaning.clone().map(|meaning| (file.0.clone(), meaning));
         if let Some(listed) = entry.folders.iter_mut().find(|listed| listed.path == folder.path) {
             listed.files.extend([file]);
+            listed.meanings.extend(meaning);
             return;
         }
         entry.folders.push(FolderFiles {
             agent: record.agent.clone(),
             path: folder.path.clone(),
             files: [file].into(),
+            meanings: meaning.into_iter().collect(),
         });
         if folder.hash.is_empty() {
             return;
@@ -82,6 +127,7 @@ fn list(entry: &mut Entry, slot: &Slot, record: &Record) {
         agent: record.agent.clone(),
         path: record.target().to_owned(),
         generated_hash: Some(hash.clone()).filter(|hash| !hash.is_empty()),
+        meaning_hash: record.meaning.clone().filter(|_| record.folder.is_none()),
         generated: is_whole
             && record.by_hand.is_none()
             && !script_generates(&record.id, &entry.source.path, record.target()),

@@ -5,6 +5,7 @@ use crate::claim::{Slot, Spot};
 use crate::diagnostic::{Checked, InFile};
 use crate::edit::document::{Actual, Document};
 use crate::lock::Ledger;
+use crate::meaning::Language;
 use crate::scan::folder_files;
 use crate::snapshot::{Found, Snapshot};
 use crate::wire::{Code, Diagnostic, Read};
@@ -34,6 +35,10 @@ impl<'a> Files<'a> {
     }
 
     pub fn actual(&self, real: &str, slot: &Slot) -> Checked<Option<Actual>> {
+        Ok(self.contents(real, slot)?.map(|actual| Actual { language: Language::of(real, slot), ..actual }))
+    }
+
+    fn contents(&self, real: &str, slot: &Slot) -> Checked<Option<Actual>> {
         let entry = self.snapshot.find(real, Read::File);
         if let (Slot::Whole, Found::Folder) = (slot, &entry.found) {
             return Ok(None);

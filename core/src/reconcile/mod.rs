@@ -8,6 +8,7 @@ pub use verdict::{Verdict, is_untouched, judge};
 
 use crate::claim::{Claim, Mode, SUPPORT_FOLDER, Slot, Spot};
 use crate::lock::{Ledger, Record};
+use crate::meaning::Language;
 use crate::scan::{folder_files, is_copied};
 use crate::translate::Wanted;
 use crate::wire::{Code, Diagnostic};
@@ -32,27 +33,50 @@ pub struct Finding<'a> {
     pub was_recorded: bool,
 }
 
+#[derive(Default)]
 pub struct Reconciled<'a> {
     pub findings: BTreeMap<Spot, Finding<'a>>,
     pub records: BTreeMap<Spot, Vec<Record>>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The folders in which a formatter has changed a file's hash.
+    reformatted: BTreeSet<&'a str>,
+}
+
+/// What the reconciler is told about the things that nothing claims.
+pub struct Unclaimed<'a> {
+    pub standing: &'a dyn Fn(&Record) -> Standing,
+    /// Whether a file is to be left as it is in this run, with its records.
+    pub is_out_of_reach: &'a dyn Fn(&str) -> bool,
+    /// Sections between our markers that have no record.
+    pub strays: &'a [(Spot, Record)],
 }
 
 pub fn reconcile<'a>(
     files: &Files,
     ledger: &Ledger,
     wanted: &'a BTreeMap<Spot, Wanted>,
-    standing: &dyn Fn(&Record) -> Standing,
+    &Unclaimed { standing, is_out_of_reach, strays }: &Unclaimed,
 ) -> Reconciled<'a> {
-    let mut result = Reconciled { findings: BTreeMap::new(), records: BTreeMap::new(), diagnostics: Vec::new() };
-    for (spot, wanted) in wanted {
+    let mut result = Reconciled::default();
+    for (spot, wanted) in wanted.iter().filter(|(spot, _)| !is_out_of_reach(&spot.0)) {
         result.claimed(files, spot, wanted, ledger.records.get(spot).map_or(&[], Vec::as_slice), standing);
     }
-    for (spot, records) in ledger.records.iter().filter(|(spot, _)| !wanted.contains_key(spot)) {
-        result.unclaimed(files, spot, records, standing);
+    for (spot, records) in &ledger.records {
+        if is_out_of_reach(&spot.0) {
+            result.records.insert(spot.clone(), records.clone());
+        } else if !wanted.contains_key(spot) {
+            result.unclaimed(files, spot, records, standing);
+        }
+    }
+    for (spot, record) in strays {
+        if !wanted.contains_key(spot) && !ledger.records.contains_key(spot) && standing(record) != Standing::Held {
+            let finding = Finding { verdict: Verdict::Drift, claim: None, record: record.clone(), was_recorded: false };
+            result.findings.insert(spot.clone(), finding);
+        }
     }
     result.notice_added_files(files);
     result.spare_what_edits_need(ledger);
+    result.keep_folder_hashes(ledger);
     result
 }
 
@@ -82,11 +106,21 @@ impl<'a> Reconciled<'a> {
             parts: claim.parts.iter().filter_map(part_hash).collect(),
             ..Record::default()
         };
+        let known = last.filter(|last| last.hash == written.hash).and_then(|last| last.meaning.clone());
+        written.meaning = known.or_else(|| Language::of(&spot.0, &spot.1)?.hash(&claim.bytes));
         if let Some(last) = last {
             written.unknown_keys = last.unknown_keys.clone();
             if verdict == Verdict::Drift {
-                (written.hash, written.parts, written.by_hand) =
-                    (last.hash.clone(), last.parts.clone(), last.by_hand.clone());
+                (written.hash, written.meaning) = (last.hash.clone(), last.meaning.clone());
+                (written.parts, written.by_hand) = (last.parts.clone(), last.by_hand.clone());
+            } else if verdict == Verdict::Keep
+                && !last.expendable
+                && last.meaning.is_some()
+                && last.meaning == written.meaning
+            {
+                // So that a formatter leaves the lock with nothing to catch up on.
+                let is_reformatted = std::mem::replace(&mut written.hash, last.hash.clone()) != last.hash;
+                self.reformatted.extend(claim.folder.as_ref().filter(|_| is_reformatted).map(|own| own.path.as_str()));
             }
         }
         let mut records: Vec<Record> = Vec::with_capacity(1);
@@ -158,6 +192,23 @@ impl<'a> Reconciled<'a> {
             }
         }
         self.findings.extend(added);
+    }
+
+    /// A folder's hash changes only with those of its files.
+    fn keep_folder_hashes(&mut self, ledger: &Ledger) {
+        let is_changed = |((real, slot), finding): &(&Spot, &Finding)| {
+            finding.verdict != Verdict::Keep || ledger.get(real, slot).is_none_or(|old| old.hash != finding.record.hash)
+        };
+        let in_folders =
+            || self.findings.iter().filter(|(_, finding)| self.reformatted.contains(finding.record.target()));
+        let changed: BTreeSet<&str> = in_folders().filter(is_changed).map(|(_, own)| own.record.target()).collect();
+        for (spot, finding) in in_folders().filter(|(_, finding)| !changed.contains(finding.record.target())) {
+            let old = ledger.get(&spot.0, &spot.1).and_then(|old| old.folder.as_ref());
+            let old = old.filter(|old| old.path == finding.record.target() && !old.hash.is_empty());
+            for record in self.records.get_mut(spot).into_iter().flatten().filter(|_| old.is_some()) {
+                record.folder = old.cloned();
+            }
+        }
     }
 
     /// An edited target that outlives its source keeps the rest of its folder, and its support files.

@@ -3,7 +3,7 @@
 use crate::claim::Claim;
 use crate::edit::document::Actual;
 use crate::lock::Record;
-use crate::{hash, text};
+use crate::{hash, label, text};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -28,7 +28,7 @@ impl Verdict {
 
 pub fn judge(wanted: Option<&Claim>, recorded: Option<&Record>, actual: Option<&Actual>) -> Verdict {
     let Some(actual) = actual else { return if wanted.is_some() { Verdict::Create } else { Verdict::Forget } };
-    let met = wanted.filter(|claim| is_met(claim, actual));
+    let met = wanted.filter(|claim| is_met(claim, actual) || is_met_in_meaning(claim, recorded, actual));
     match recorded {
         None if met.is_some_and(|claim| claim.self_evident) => Verdict::Keep,
         None => Verdict::Occupied,
@@ -40,7 +40,24 @@ pub fn judge(wanted: Option<&Claim>, recorded: Option<&Record>, actual: Option<&
 }
 
 pub fn is_untouched(record: &Record, actual: &Actual) -> bool {
-    record.expendable || (!actual.commented && hash::matches(&record.hash, &actual.bytes))
+    record.expendable || (!actual.commented && actual.is_as_recorded(record))
+}
+
+impl Actual {
+    /// Whether it is what was written, or what a formatter made of that.
+    pub fn is_as_recorded(&self, record: &Record) -> bool {
+        hash::matches(&record.hash, &self.bytes) || (record.meaning.is_some() && record.meaning == self.meaning())
+    }
+}
+
+/// Program text has to follow every change of its source, since a bracket there may be more than layout.
+fn is_met_in_meaning(claim: &Claim, recorded: Option<&Record>, actual: &Actual) -> bool {
+    let is_broken_script = claim.bytes.starts_with(b"#!") && actual.bytes.contains(&b'\r');
+    let Some(language) = actual.language.filter(|_| !is_broken_script) else { return false };
+    let is_still_wanted = || recorded.is_some_and(|record| hash::matches(&record.hash, &claim.bytes));
+    let is_reformatted = || actual.meaning().is_some_and(|own| Some(own) == language.hash(&claim.bytes));
+    label::source_in(&claim.bytes) == label::source_in(&actual.bytes)
+        && (language.says_the_same(&claim.bytes, &actual.bytes) || (is_still_wanted() && is_reformatted()))
 }
 
 /// Line endings do not count, except in a script, which a carriage return breaks.

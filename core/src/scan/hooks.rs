@@ -55,7 +55,7 @@ impl Scanner<'_> {
 
     /// The hand-written handlers of a file.
     fn handlers(&mut self, path: &str, real: &str, format: &Hooks) -> Option<Vec<Handler>> {
-        if self.ledger.owns(real) || self.config.excludes_path(path) {
+        if self.ledger.owns(real) || self.survey.installed.may_hold(real) || self.config.excludes_path(path) {
             return None;
         }
         let file = self.check(path, self.snapshot.file(path))??;
@@ -65,6 +65,9 @@ impl Scanner<'_> {
         let is_in_owned_key =
             |handler: &Handler| self.ledger.get(real, &Slot::Key(handler.key[..1].to_vec())).is_some();
         handlers.retain(|handler| !handler.is_generated() && !is_in_owned_key(handler));
+        let installed: Vec<Handler> = handlers.extract_if(.., |handler| handler.is_installed).collect();
+        self.survey.installed.count_marked(path, installed.len());
+        self.survey.set_aside.extend(installed.iter().map(|handler| Kind::Hook.id(&handler.name())));
         Some(handlers)
     }
 }

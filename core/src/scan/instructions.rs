@@ -1,13 +1,14 @@
 use super::{Form, Scanner, Source};
 use crate::agents::{self, Agent};
 use crate::claim::Slot;
-use crate::codecs::instructions::{self, Written, import_line};
+use crate::codecs::instructions::{self, POINTER_PREFIX, Written, import_line};
 use crate::diagnostic::InFile;
 use crate::hash::Fingerprint;
 use crate::ir::{Definition, Instructions};
+use crate::lock::Record;
 use crate::snapshot::Found;
 use crate::wire::{Code, Diagnostic, Kind, Read};
-use crate::{path, text};
+use crate::{hash, path, text};
 
 const ROOT_NAME: &str = ".";
 
@@ -22,7 +23,10 @@ struct Candidate {
 
 impl Scanner<'_> {
     pub(super) fn instructions(&mut self, folder: &str) {
-        let files = self.instruction_files(folder);
+        let mut files = self.instruction_files(folder);
+        self.note_strays(&files);
+        self.pass_over_private_text(&mut files);
+        let main_id = Kind::Instructions.id(if folder.is_empty() { ROOT_NAME } else { folder });
         let stands_for_itself = |file: &&Candidate| {
             let mut same = files.iter().filter(|other| other.real == file.real);
             same.clone()
@@ -35,13 +39,31 @@ impl Scanner<'_> {
         let is_main = |file: &Candidate| files.iter().any(|other| other.real == file.real && other.is_main);
         let imports =
             |file: &Candidate, other: &Candidate| other.real != file.real && file.written.imports.contains(&other.path);
+        let holds_copy = |file: &Candidate| file.written.sections.contains(&main_id);
+        let points = |file: &Candidate, other: &Candidate| {
+            other.real != file.real
+                && file.written.pointers.contains(&other.path)
+                && (file.written.text.is_empty() || (file.written.text != other.written.text && !holds_copy(other)))
+        };
+        let refers = |file: &Candidate, other: &Candidate| {
+            imports(file, other) || (points(file, other) && !imports(other, file))
+        };
         let has_main_text = with_text.iter().any(|file| is_main(file));
         for (at, file) in with_text.iter().enumerate() {
             // A file that imports another only adds what is meant for its own agent.
             let defers = |(other_at, other): (usize, &&Candidate)| {
-                is_main(other) && imports(file, other) && (other_at > at || !imports(other, file))
+                is_main(other) && refers(file, other) && (other_at > at || !refers(other, file))
             };
-            if with_text.iter().enumerate().any(defers) {
+            if let Some((_, other)) = with_text.iter().enumerate().find(|other| defers(*other)) {
+                // Whoever typed the import meant to keep the rest for one agent.
+                let line = Slot::Line(import_line(&file.path, &other.path));
+                if !imports(file, other) || self.ledger.get(&file.real, &line).is_some() {
+                    let message = format!(
+                        "has text that reaches only the agents that read this file; move what all need into {}",
+                        other.path
+                    );
+                    self.say(Diagnostic::new(Code::NotShared, &file.path, message));
+                }
                 continue;
             }
             let is_by_hand =
@@ -56,7 +78,11 @@ impl Scanner<'_> {
                 self.say(Diagnostic::new(Code::NotShared, &file.path, message));
                 continue;
             }
-            let name = if !is_main(file) {
+            let is_copied_here = |other: &&Candidate| {
+                other.real != file.real && is_main(other) && !holds_copy(other) && !refers(other, file)
+            };
+            let is_addition = is_main(file) && holds_copy(file) && with_text.iter().any(is_copied_here);
+            let name = if !is_main(file) || is_addition {
                 &file.path
             } else if folder.is_empty() {
                 ROOT_NAME
@@ -85,14 +111,42 @@ impl Scanner<'_> {
             let is_ours = |other: &Candidate| {
                 self.ledger.get(&other.real, &Slot::Line(import_line(&other.path, &file.path))).is_some()
             };
-            let imported_by = others
-                .filter(|other| imports(other, file) && !is_ours(other))
-                .map(|other| other.path.clone())
-                .collect();
+            let referrers = others.filter(|other| !is_addition && refers(other, file) && !is_ours(other));
+            let imported_by = referrers.clone().map(|other| other.path.clone()).collect();
+            let pointed_to_by =
+                referrers.filter(|other| !imports(other, file)).map(|other| other.path.clone()).collect();
             let text = file.written.text.clone();
-            source.content =
-                Ok(Definition::Instructions(Instructions { folder: folder.to_owned(), text, imported_by }));
+            source.content = Ok(Definition::Instructions(Instructions {
+                folder: folder.to_owned(),
+                text,
+                imported_by,
+                pointed_to_by,
+                is_addition,
+            }));
             self.survey.sources.push(source);
+        }
+    }
+
+    fn note_strays(&mut self, files: &[Candidate]) {
+        for file in files {
+            for section in &file.written.sections {
+                let slot = Slot::Section(section.clone());
+                if self.ledger.get(&file.real, &slot).is_none() {
+                    let id = section.strip_prefix(POINTER_PREFIX).unwrap_or(section).to_owned();
+                    let (agent, path) = (file.agent.id.to_owned(), file.path.clone());
+                    let record = Record { id, agent, path, hash: hash::raw(b""), ..Record::default() };
+                    self.survey.strays.push(((file.real.clone(), slot), record));
+                }
+            }
+        }
+    }
+
+    /// Other clones lack a private file, so beside a shared one it must not decide what is written.
+    fn pass_over_private_text(&mut self, files: &mut [Candidate]) {
+        let with_text = files.iter_mut().filter(|file| !file.written.text.is_empty());
+        let (private, shared): (Vec<_>, Vec<_>) = with_text.partition(|file| self.is_private(&file.path));
+        for file in private.into_iter().filter(|_| !shared.is_empty()) {
+            file.written.text.clear();
         }
     }
 
@@ -125,7 +179,9 @@ impl Scanner<'_> {
             if matches!(entry.found, Found::Folder) && agents::definition_folders(agent).any(|own| own == path) {
                 return None;
             }
-            let file = self.check(&path, entry.into_file())?.filter(|_| !path::is_personal(&real))?;
+            let file = self
+                .check(&path, entry.into_file())?
+                .filter(|_| !path::is_personal(&real) && !self.survey.installed.may_hold(&real))?;
             let written = text::decode(&file.bytes).and_then(|text| instructions::read(text, &path, &siblings));
             let written = self.check(&path, written.in_file(&real))?;
             Some(Candidate { agent, path, real, is_main, written })

@@ -1,4 +1,4 @@
-use super::{Form, Scanner, Source};
+use super::{Form, Scanner, Source, is_marked};
 use crate::agents::{Agent, McpFile};
 use crate::claim::Slot;
 use crate::codecs::mcp::{read_server, servers_in};
@@ -25,6 +25,11 @@ impl Scanner<'_> {
                 None => {}
             }
         }
+        // Other clones lack a private file, so it must not decide which of the shared ones is the source.
+        if leading.iter().chain(&others).any(|source| !source.is_private) {
+            self.survey.bystanders.extend(leading.extract_if(.., |source| source.is_private));
+            self.survey.bystanders.extend(others.extract_if(.., |source| source.is_private));
+        }
         let has_leader = !leading.is_empty();
         for source in others {
             let is_alias = leading.iter().any(|leader| leader.real == source.real);
@@ -40,7 +45,8 @@ impl Scanner<'_> {
             .filter(|path| !self.config.excludes_path(path))
             .map(|path| self.snapshot.find(path, Read::File))?;
         let real = entry.real.clone();
-        let file = self.check(format.path, entry.into_file())??;
+        let file = self.check(format.path, entry.into_file())?.filter(|_| !self.survey.installed.may_hold(&real))?;
+        let mut installed = 0;
         let leads = format.copied_whole && self.ledger.in_file(&real).next().is_none();
         let ledger = self.ledger;
         let read = text::decode(&file.bytes).and_then(|text| {
@@ -50,6 +56,7 @@ impl Scanner<'_> {
             let root = Data::of(format.path).parse(text)?;
             let mut written = servers_in(&root, text, format)?;
             written.retain(|(key, _)| ledger.get(&real, &Slot::Key(key.clone())).is_none());
+            installed = written.extract_if(.., |(_, fields)| is_marked(fields)).count();
             let named: Fields = written
                 .iter()
                 .filter_map(|(key, fields)| Some((key.last()?.clone(), (*fields).clone().into())))
@@ -67,7 +74,12 @@ impl Scanner<'_> {
         let read = self.check(format.path, read.in_file(format.path));
         let has_servers = read.as_ref().is_some_and(|(mcp, _)| !mcp.servers.is_empty());
         let holds_only_other_settings = |root: &Fields| !root.is_empty() && !root.contains_key(format.key);
+        if !ledger.owns(&real) && installed > 0 {
+            self.survey.installed.count_marked(format.path, installed);
+            self.survey.set_aside.extend((!has_servers).then(|| Kind::Mcp.id(NAME)));
+        }
         let leads = leads
+            && (has_servers || installed == 0)
             && !read.as_ref().is_some_and(|(mcp, _)| mcp.document.as_ref().is_some_and(holds_only_other_settings));
         if ledger.owns(&real) || !(leads || has_servers) {
             return None;
@@ -81,6 +93,7 @@ impl Scanner<'_> {
             Form::Servers(format),
             Fingerprint::of_file(hashed),
         );
+        source.is_private = self.is_private(format.path);
         if let Some((mcp, _)) = read {
             source.content = Ok(Definition::Mcp(mcp));
         }

@@ -3,36 +3,43 @@
 use crate::config::Config;
 use crate::snapshot::{Found, Snapshot};
 use crate::wire::Read;
-use crate::{agents, glob, path, text};
-use std::rc::Rc;
+use crate::{agents, git, lock, path};
 
-const IGNORE_FILE: &str = ".gitignore";
-const REPOSITORY: &str = ".git";
+/// Folders whose instructions are another project's, or are input for tests.
+const NOT_OURS: [&str; 13] = [
+    git::PACKAGES_FOLDER,
+    "bower_components",
+    "site-packages",
+    "pods",
+    "vendor",
+    "vendored",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "fixtures",
+    "__fixtures__",
+    "test-fixtures",
+    "testdata",
+];
 
-struct IgnoreRule {
-    folder: String,
-    pattern: String,
-    /// The pattern is a path from `folder`, not a name at any depth.
-    anchored: bool,
-    ignores: bool,
-}
-
+#[derive(Clone)]
 pub struct Outline {
     /// The root, and each folder with an instructions file, in byte order.
     pub folders: Vec<String>,
     pub unreadable: Vec<String>,
-    frontier: Vec<(String, Vec<Rc<[IgnoreRule]>>)>,
+    frontier: Vec<String>,
 }
 
 impl Outline {
     pub fn new() -> Self {
-        Self { folders: Vec::new(), unreadable: Vec::new(), frontier: vec![(String::new(), Vec::new())] }
+        Self { folders: Vec::new(), unreadable: Vec::new(), frontier: vec![String::new()] }
     }
 
     pub fn names() -> Vec<&'static str> {
         let instructions =
             agents::FLEET.iter().flat_map(|agent| [Some(agent.instructions.file), agent.instructions.overridden_by]);
-        let mut names: Vec<_> = instructions.flatten().chain([IGNORE_FILE, REPOSITORY, path::TEMPORARY_NAME]).collect();
+        let mut names: Vec<_> =
+            instructions.flatten().chain([git::IGNORE_FILE, git::FOLDER, path::TEMPORARY_NAME]).collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -41,11 +48,11 @@ impl Outline {
     /// Goes as far as the snapshot allows, and asks for the rest.
     pub fn advance(&mut self, snapshot: &Snapshot, config: &Config) {
         let mut open = std::mem::take(&mut self.frontier);
-        while let Some((folder, mut rules)) = open.pop() {
+        while let Some(folder) = open.pop() {
             match snapshot.find(&folder, Read::Outline).found {
                 Found::Folder => {}
                 Found::Blocked(_) if snapshot.is_plain_folder(&folder) => {
-                    self.frontier.push((folder, rules));
+                    self.frontier.push(folder);
                     continue;
                 }
                 _ => {
@@ -54,20 +61,29 @@ impl Outline {
                 }
             }
             let names = snapshot.children(&folder);
-            if !folder.is_empty() && names.contains(&REPOSITORY) {
+            if !folder.is_empty() && names.contains(&git::FOLDER) {
                 continue;
             }
-            if let Some(file) = snapshot.plain_file(&path::join(&folder, IGNORE_FILE)) {
-                rules.push(ignore_rules(&folder, &text::clean(&String::from_utf8_lossy(&file.bytes))).collect());
+            if !folder.is_empty() && path::components(lock::PATH).next().is_some_and(|own| names.contains(&own)) {
+                // A project of its own, with its own runs.
+                match snapshot.find(&path::join(&folder, lock::PATH), Read::Entry).found {
+                    Found::File(_) | Found::UnreadFile => continue,
+                    Found::Blocked(_) if snapshot.has_requests() => {
+                        self.frontier.push(folder);
+                        continue;
+                    }
+                    _ => {}
+                }
             }
-            for name in names.iter().filter(|name| !name.starts_with('.') && **name != "node_modules") {
+            for name in names.iter().filter(|name| !name.starts_with('.')) {
                 let child = path::join(&folder, name);
                 if snapshot.is_plain_folder(&child)
                     && path::parse(&child).is_some()
-                    && !is_ignored(&rules, &child)
+                    && is_searched(&child, config)
+                    && !snapshot.is_ignored_folder(&child)
                     && !config.excludes_path(&child)
                 {
-                    open.push((child, rules.clone()));
+                    open.push(child);
                 }
             }
             let is_instructions = |name: &&str| {
@@ -83,25 +99,13 @@ impl Outline {
     }
 }
 
-fn ignore_rules<'a>(folder: &'a str, text: &'a str) -> impl Iterator<Item = IgnoreRule> + 'a {
-    text.lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with('#')).map(move |line| {
-        let pattern = line.strip_prefix('!').unwrap_or(line).trim_end_matches('/');
-        // `x/**` means what is in `x`, not `x` itself.
-        let inside = if pattern.ends_with("/**") { "/*" } else { "" };
-        let (anchored, ignores) = (pattern.contains('/'), !line.starts_with('!'));
-        IgnoreRule {
-            folder: folder.to_owned(),
-            pattern: [pattern.trim_start_matches('/'), inside].concat(),
-            anchored,
-            ignores,
-        }
-    })
-}
-
-fn is_ignored(rules: &[Rc<[IgnoreRule]>], folder: &str) -> bool {
-    let applies = |rule: &&IgnoreRule| match rule.anchored {
-        true => path::below(&rule.folder, folder).is_some_and(|inner| glob::matches_path(&rule.pattern, inner)),
-        false => glob::matches_text(&rule.pattern, path::name(folder)),
+fn is_searched(folder: &str, config: &Config) -> bool {
+    let is_others = |own: &str| NOT_OURS.iter().any(|name| name.eq_ignore_ascii_case(path::name(own)));
+    let Some(others) = std::iter::once(folder).chain(path::ancestors(folder)).find(|own| is_others(own)) else {
+        return true;
     };
-    rules.iter().flat_map(|file| file.iter()).rfind(applies).is_some_and(|rule| rule.ignores)
+    let opens = |included: &String| {
+        path::is_within(folder, included) || (path::is_within(included, folder) && path::is_within(others, included))
+    };
+    config.include.iter().any(opens)
 }

@@ -99,7 +99,8 @@ impl Scanner<'_> {
         let Some(id) = sheet.take_text(key) else { return true };
         let at = prompts.path_of(&id.replace('\\', "-"));
         let Some(file) = self.check(&at, self.snapshot.file(&at)) else { return false };
-        let is_personal = path::is_personal(&self.snapshot.find(&at, Read::File).real);
+        let is_personal = path::is_personal(&self.snapshot.find(&at, Read::File).real)
+            || (self.is_private(&at) && !self.is_private(&source.path));
         let Some(file) = file.filter(|_| !is_personal) else {
             source.remarks.lost_because(key, &format!("names a prompt that is not shared in {}", prompts.folder));
             return true;

@@ -1,7 +1,7 @@
 use super::{Form, Scanner, Source, folder_files, is_copied};
 use crate::agents::Agent;
 use crate::codecs::skill::{self, MANIFEST};
-use crate::diagnostic::InFile;
+use crate::diagnostic::{InFile, Remarks};
 use crate::hash::Fingerprint;
 use crate::ir::{Definition, Flaw};
 use crate::path;
@@ -48,16 +48,23 @@ impl Scanner<'_> {
         let (manifest_path, manifest_in_place) = (path::join(at, MANIFEST), path::join(real, MANIFEST));
         let manifest = self.snapshot.find(&manifest_path, Read::File);
         let manifest_real = manifest.real.clone();
-        if self.ledger.owns(&manifest_real) {
+        if self.ledger.owns(&manifest_real) || self.survey.installed.may_hold(&manifest_real) {
             return None;
         }
         let manifest = self.check(at, manifest.into_file())??;
         let mut contents = folder_files(self.snapshot, at);
         let is_generated =
             |name: &String| self.ledger.owns(&self.snapshot.find(&path::join(real, name), Read::File).real);
-        let has_generated = contents.files.keys().any(is_generated);
-        let inherited_hash = (has_generated && self.has_hand_translations).then(|| fingerprint(&contents.files).raw);
-        contents.files.retain(|name, _| !is_generated(name) && !path::is_temporary(name));
+        let inherited_hash = self.has_hand_translations.then(|| fingerprint(&contents.files).raw);
+        let personal =
+            contents.files.keys().filter(|name| path::is_personal(name)).map(|name| (name, "is a personal file"));
+        let left_out = personal.chain(contents.ignored.iter().map(|name| (name, "is ignored by git")));
+        let mut remarks = Remarks::default();
+        for (name, why) in left_out.filter(|(name, _)| !path::is_litter(name) && !is_generated(name)) {
+            remarks.lost_because(name, &format!("{why}, so it is not copied"));
+        }
+        // Before hashing, since the lock must be the same in a clone that lacks them.
+        contents.files.retain(|name, _| !is_generated(name) && is_copied(name));
         // A manifest that is a link into another skill's folder shares that skill.
         let shared = Some(path::parent(&manifest_real)).filter(|folder| {
             path::name(&manifest_real) == MANIFEST
@@ -71,18 +78,14 @@ impl Scanner<'_> {
             Form::Folder,
             fingerprint(&contents.files),
         );
-        source.inherited_hash = inherited_hash;
-
-        for name in contents.files.keys().filter(|name| path::is_personal(name) && !path::is_litter(name)) {
-            source.remarks.lost_because(name, "is a personal file, so it is not copied");
-        }
+        (source.inherited_hash, source.remarks) = (inherited_hash, remarks);
         let mut is_whole = true;
         for problem in contents.problems {
             // A link out of the project has no contents that a copy could lose.
             is_whole &= problem.code == Code::OutsideProject;
             self.say(problem.about(&source.id));
         }
-        contents.files.retain(|name, _| is_copied(name) && name != MANIFEST);
+        contents.files.remove(MANIFEST);
         let read = skill::read(path::name(name), &manifest.bytes, contents.files).in_file(&manifest_path);
         if let Some(mut skill) = self.check(at, read).filter(|_| is_whole) {
             skill.flaws.extend((manifest_real != manifest_in_place).then_some(Flaw::LinkedManifest));

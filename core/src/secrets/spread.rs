@@ -48,6 +48,7 @@ pub fn hide_old_names(files: &Files, findings: &Findings, plan: &mut Plan, appli
         .chain(plan.diagnostics.iter_mut().flat_map(|it| it.logical_id.iter_mut().chain([&mut it.path])))
         .chain(applied.files.iter_mut().map(|file| &mut file.path))
         .chain(&mut applied.gc)
+        .chain(applied.restorable.iter_mut().flat_map(|restorable| &mut restorable.ids))
         .chain([diff]);
     for text in texts {
         names.iter().for_each(|(name, hidden)| *text = text.replace(name, hidden));

@@ -1,16 +1,23 @@
 //! One definition written in two places, or a person's text where a target would go. Never settled unasked.
 
-use super::Context;
+use super::{Context, restrictions};
 use crate::agents::{self, Agent, HookProtocol};
-use crate::claim::Spot;
+use crate::claim::{Slot, Spot};
 use crate::codecs::links::{self, Location};
+use crate::codecs::mcp::read_server;
 use crate::codecs::rule;
 use crate::codecs::sheet::Sheet;
-use crate::ir::{Activation, Definition, Hook, Rule, Skill};
+use crate::codecs::skill::MANIFEST;
+use crate::edit::json;
+use crate::ir::{Activation, Definition, Hook, Mcp, Rule, Server, Skill};
+use crate::reconcile::Files;
 use crate::scan::{Form, Source};
-use crate::text;
 use crate::wire::{Conflict, Side};
-use std::collections::BTreeMap;
+use crate::{diff, path, text};
+use bytes::Bytes;
+use serde_json::Value;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
 pub struct Collision {
@@ -48,12 +55,111 @@ impl Collision {
         merged
     }
 
-    pub fn describe(&self, sources: &[Source]) -> Conflict {
-        let authors = self.sources.iter().map(|at| (sources[*at].agent, &sources[*at].path));
-        let sides = authors.chain(self.occupants.iter().map(|(agent, (path, _))| (*agent, path)));
-        let authored_in = sides.map(|(agent, path)| Side { agent: agent.id.to_owned(), path: path.clone() }).collect();
-        Conflict { logical_id: self.id.clone(), authored_in, equivalent: self.equivalent }
+    /// Its sources, then its occupants.
+    fn contenders<'a>(&self, files: &Files, sources: &'a [Source]) -> Vec<Contender<'a>> {
+        let server = self.id.split_once('#').map(|(_, name)| name);
+        let of_source = |source: &'a Source| {
+            let definition = match (&source.content, server) {
+                (Ok(Definition::Mcp(mcp)), Some(name)) => {
+                    Some(Cow::Owned(only_server(mcp.servers.iter().find(|own| own.name == name).cloned())))
+                }
+                (content, _) => content.as_ref().ok().map(Cow::Borrowed),
+            };
+            let saved =
+                || files.actual(&source.main_file(&source.real), &Slot::Whole).ok().flatten().map(|own| own.bytes);
+            let shown = match (&source.form, definition.as_deref()) {
+                (Form::Prose, _) => Some(format!("{}\n", source.prose()).into()),
+                (Form::Handler(handler), _) => Some(json::pretty(&handler.written).into()),
+                (_, Some(Definition::Mcp(mcp))) => Some(show_servers(mcp)),
+                _ => saved(),
+            };
+            Contender { agent: source.agent, path: source.path.clone(), definition, shown: shown.unwrap_or_default() }
+        };
+        let of_occupant = |(agent, (real, slot)): &(&'static Agent, Spot)| {
+            let actual = files.actual(real, slot).ok().flatten();
+            let format = agent.mcp.files.iter().find(|format| files.real(format.path) == *real);
+            let written = actual.as_ref().and_then(|actual| actual.value.as_ref()?.as_object());
+            let definition = server
+                .zip(format)
+                .zip(written)
+                .map(|((name, format), own)| only_server(Some(read_server(name, own, format))));
+            let shown = match &definition {
+                Some(Definition::Mcp(mcp)) => show_servers(mcp),
+                _ => actual.map(|actual| actual.bytes).unwrap_or_default(),
+            };
+            Contender { agent, path: real.clone(), definition: definition.map(Cow::Owned), shown }
+        };
+        self.sources.iter().map(|at| of_source(&sources[*at])).chain(self.occupants.iter().map(of_occupant)).collect()
     }
+
+    /// Each other side's restrictions that keeping the side at `kept` would lift, with that side's path.
+    pub fn lifted_by(&self, kept: usize, files: &Files, sources: &[Source]) -> Vec<(String, Vec<String>)> {
+        let sides = self.contenders(files, sources);
+        let lifted = sides.iter().filter_map(|side| Some((side.path.clone(), side.lifted_by(sides.get(kept)?))));
+        lifted.filter(|(_, fields)| !fields.is_empty()).collect()
+    }
+
+    pub fn describe(&self, files: &Files, sources: &[Source]) -> Conflict {
+        let sides = self.contenders(files, sources);
+        let describe = |side: &Contender| {
+            let restrictions = text::distinct(sides.iter().flat_map(|kept| side.lifted_by(kept)));
+            Side { agent: side.agent.id.to_owned(), path: side.path.clone(), restrictions }
+        };
+        let others = sides.iter().skip(1).filter(|_| !self.equivalent);
+        let diff = others.filter_map(|other| Some(sides.first()?.diff(other))).collect();
+        Conflict {
+            logical_id: self.id.clone(),
+            authored_in: sides.iter().map(describe).collect(),
+            equivalent: self.equivalent,
+            diff,
+        }
+    }
+}
+
+struct Contender<'a> {
+    agent: &'static Agent,
+    path: String,
+    definition: Option<Cow<'a, Definition>>,
+    /// What a diff compares.
+    shown: Bytes,
+}
+
+impl Contender<'_> {
+    fn lifted_by(&self, kept: &Self) -> Vec<String> {
+        let both = self.definition.as_ref().zip(kept.definition.as_ref());
+        both.map(|(own, kept)| restrictions::lifted(own, self.agent, kept)).unwrap_or_default()
+    }
+
+    fn diff(&self, other: &Self) -> String {
+        let (Some(Definition::Skill(first)), Some(Definition::Skill(second))) =
+            (self.definition.as_deref(), other.definition.as_deref())
+        else {
+            return diff::between((&self.path, &self.shown), (&other.path, &other.shown));
+        };
+        let names: BTreeSet<&str> = first.files.keys().chain(second.files.keys()).map(String::as_str).collect();
+        let of_file = |name: &str| {
+            let bytes = |side: &Self, skill: &Skill| match name {
+                MANIFEST => side.shown.clone(),
+                _ => skill.files.get(name).map(|file| file.bytes.clone()).unwrap_or_default(),
+            };
+            diff::between(
+                (&path::join(&self.path, name), &bytes(self, first)),
+                (&path::join(&other.path, name), &bytes(other, second)),
+            )
+        };
+        [MANIFEST].into_iter().chain(names).map(of_file).collect()
+    }
+}
+
+fn only_server(server: Option<Server>) -> Definition {
+    Definition::Mcp(Mcp { servers: Vec::from_iter(server), document: None })
+}
+
+/// In one form, whichever agent they were written for.
+fn show_servers(mcp: &Mcp) -> Bytes {
+    let mut servers = Value::from_iter(mcp.servers.iter().map(|server| (server.name.clone(), server.meaning())));
+    servers.sort_all_objects();
+    json::pretty(&servers).into()
 }
 
 pub(super) fn among_sources(context: &Context) -> Vec<Collision> {

@@ -1,13 +1,13 @@
 //! Takes one definition to each agent in the harness, along the route for its kind.
 
-use super::{Collision, Context, Copy, CopyForm, Delivered, Delivery, Draft, Notes, Route, Wanted};
+use super::{Collision, Context, Copy, CopyForm, Delivered, Delivery, Draft, Notes, Route, Wanted, labels};
 use crate::agents::Agent;
-use crate::claim::{Claim, Spot};
+use crate::claim::{Claim, Slot, Spot};
 use crate::diagnostic::{Refusal, Remark, Remarks};
-use crate::path;
 use crate::reconcile::{Verdict, judge};
 use crate::scan::Source;
 use crate::wire::{Code, Diagnostic, Duplicate, Kind, Native, Reason};
+use crate::{git, path};
 use std::collections::BTreeSet;
 
 enum Outcome {
@@ -33,13 +33,15 @@ pub struct Fanout<'a> {
     decisions: Vec<Decision>,
     problems: Vec<Diagnostic>,
     occupied: Vec<(&'static Agent, Spot)>,
+    overridden: Vec<(usize, &'static Agent, Spot)>,
 }
 
 impl<'a> Fanout<'a> {
     pub fn new(context: &'a Context<'a>, at: usize) -> Self {
         let source = &context.survey.sources[at];
         let copies = source.paths().map(|path| Copy { path: path.clone(), form: CopyForm::Source }).collect();
-        Self { context, at, source, copies, decisions: Vec::new(), problems: Vec::new(), occupied: Vec::new() }
+        let (decisions, problems, occupied, overridden) = Default::default();
+        Self { context, at, source, copies, decisions, problems, occupied, overridden }
     }
 
     pub fn run(mut self, route: &dyn Route, draft: &mut Draft) {
@@ -56,6 +58,7 @@ impl<'a> Fanout<'a> {
             self.decisions.push(Decision { agent, outcome, path, notes });
         }
         draft.diagnostics.append(&mut self.problems);
+        draft.overridden.append(&mut self.overridden);
         if !self.occupied.is_empty() {
             draft.frozen.insert(self.source.id.clone());
             draft.collisions.push(Collision::with_occupants(self.source.id.clone(), self.at, self.occupied, false));
@@ -114,8 +117,20 @@ impl<'a> Fanout<'a> {
         if config.excludes_path(&copy.path) {
             return Err(Refusal::new(Reason::Excluded, format!("{} is excluded", copy.path)));
         }
-        claims.splice(0..0, route.extras(agent).into_iter().filter(|claim| !config.excludes_path(&claim.path)));
+        let mut extras = route.extras(agent);
+        extras.retain(|claim| !config.excludes_path(&claim.path) && self.check_is_ours_to_write(claim, draft).is_ok());
+        extras.iter_mut().for_each(|claim| labels::add(claim, self.source));
+        claims.iter().try_for_each(|claim| self.check_is_ours_to_write(claim, draft))?;
+        claims.splice(0..0, extras);
+        let overridden = self.overridden.len();
         let claims = self.admit(agent, claims, draft)?;
+        if self.overridden.len() > overridden {
+            let message =
+                format!("{0} is ignored by git and holds a person's own version; --discard {0} replaces it", copy.path);
+            // Other clones have a copy there, and the other agents must get the same here.
+            self.copies.push(copy);
+            return Err(Refusal::new(Reason::Private, message));
+        }
         route.inspect(agent, &copy, &mut notes.remarks);
         if copy.form != CopyForm::Source {
             notes.remarks.0.extend(self.source.remarks.0.iter().filter(|remark| remark.is_about_a_loss()).cloned());
@@ -130,8 +145,42 @@ impl<'a> Fanout<'a> {
     fn deliver(&self, route: &dyn Route, agent: &'static Agent, notes: &mut Notes) -> Result<Delivery, Refusal> {
         match agent.gap(self.source.kind) {
             Some(gap) => Err(Refusal::new(gap.reason, gap.why)),
-            None => route.deliver(agent, &self.copies, notes),
+            None => route.deliver(agent, &self.copies, notes).map(|delivery| labels::finish(delivery, self.source)),
         }
+    }
+
+    /// Refuses a place that is another's, or that would bring private text into git.
+    fn check_is_ours_to_write(&self, claim: &Claim, draft: &Draft) -> Result<(), Refusal> {
+        let Context { files, survey, .. } = self.context;
+        let real = files.real(&claim.path);
+        let target = claim.folder.as_ref().map_or(&claim.path, |folder| &folder.path);
+        if let Some(folder) = files.snapshot.other_repository(&real) {
+            return Err(Refusal::new(
+                Reason::OtherRepository,
+                format!("its place lies in {folder}, which is another repository"),
+            ));
+        }
+        if survey.installed.holds(&real) {
+            return Err(Refusal::new(Reason::Installed, format!("{target} is Lisa's")));
+        }
+        if survey.installed.may_hold(&real) {
+            return Err(Refusal::new(
+                Reason::BlockedTarget,
+                format!("{target} may be Lisa's, whose list of files is broken"),
+            ));
+        }
+        let is_there_anyway = || claim.is_support && draft.wanted.contains_key(&(real.clone(), claim.slot.clone()));
+        if !self.source.is_private || files.snapshot.is_private(&real) || is_there_anyway() {
+            return Ok(());
+        }
+        let message = match claim.slot != Slot::Whole && files.snapshot.exists(&real) {
+            true => format!("git ignores it, so its text is kept out of {target}, which git does not ignore"),
+            false => format!(
+                "git ignores it; to get a copy, add the line {} to .gitignore",
+                git::pattern_for(&files.real(target))
+            ),
+        };
+        Err(Refusal::new(Reason::Private, message))
     }
 
     fn is_source(&self, copy: &Copy) -> bool {
@@ -178,11 +227,15 @@ impl<'a> Fanout<'a> {
             })?;
             // A person who adds one file to both a skill and its copy has not made the copy theirs.
             claim.self_evident |= record.is_none()
-                && claim.folder.is_some()
-                && ledger.owns(&path::join(&files.real(target), crate::codecs::skill::MANIFEST));
+                && (crate::label::source_in(&claim.bytes).is_some()
+                    || (claim.folder.is_some()
+                        && ledger.owns(&path::join(&files.real(target), crate::codecs::skill::MANIFEST))));
             let is_occupied = record.is_none() && judge(Some(&claim), None, actual.as_ref()) == Verdict::Occupied;
-            if is_occupied && self.context.minds_occupants {
-                self.occupied.push((agent, spot.clone()));
+            let is_overridden = || !self.source.is_private && files.snapshot.is_private(&spot.0);
+            match is_occupied && self.context.minds_occupants {
+                true if is_overridden() => self.overridden.push((self.at, agent, spot.clone())),
+                true => self.occupied.push((agent, spot.clone())),
+                false => {}
             }
             admitted.push((spot, claim));
         }

@@ -23,7 +23,8 @@ impl Route for IgnoreRoute<'_> {
     fn deliver(&self, agent: &'static Agent, _: &[Copy], notes: &mut Notes) -> Result<Delivery, Refusal> {
         let path = *agent.ignore_files.first().ok_or_else(|| Refusal::unsupported("this agent has no ignore file"))?;
         let sources = &self.context.survey.sources;
-        let has_company = sources.iter().any(|other| other.kind == Kind::Ignore && other.id != self.source.id);
+        let has_company =
+            sources.iter().any(|other| other.kind == Kind::Ignore && other.id != self.source.id && !other.is_private);
         let mut lines: Vec<&str> = self.patterns.lines().collect();
         if has_company && lines.iter().any(|line| line.starts_with('!')) {
             notes.remarks.lost_because("!pattern", "is left out, since it could expose what another ignore file hides");

@@ -87,7 +87,7 @@ impl InstructionsRoute<'_> {
             (text::code_span(&format!("{}/", self.instructions.folder)), text::code_span(&self.source.path));
         let line = format!("Before you work on files in {folder}, read {file} and follow it.");
         let Inlet { file, bridge } = self.context.inlet(agent, "");
-        let claim = Claim::text(&file, Slot::Section(format!("pointer:{}", self.source.id)), line);
+        let claim = Claim::text(&file, Slot::Section([instructions::POINTER_PREFIX, &self.source.id].concat()), line);
         Delivery {
             claims: [claim].into_iter().chain(bridge).collect(),
             copy: Copy { path: file, form: CopyForm::Reference },
@@ -113,8 +113,8 @@ impl Route for InstructionsRoute<'_> {
     }
 
     fn is_served(&self, agent: &Agent, copy: &Copy) -> bool {
-        let gets_text =
-            copy.form != CopyForm::Reference || agent.instructions.imports || copy.path == self.own_file(agent);
+        let is_expanded = agent.instructions.imports && !self.instructions.pointed_to_by.contains(&copy.path);
+        let gets_text = copy.form != CopyForm::Reference || is_expanded || copy.path == self.own_file(agent);
         gets_text && loads(self.context, agent, &self.instructions.folder, &copy.path)
     }
 
@@ -136,7 +136,7 @@ impl Route for InstructionsRoute<'_> {
             return Err(Refusal::unsupported("its own file is the source"));
         }
         let mut readers = agents::FLEET.iter().filter(|other| other.instructions.file == agent.instructions.file);
-        if readers.all(|reader| reader.instructions.imports) {
+        if !self.instructions.is_addition && readers.all(|reader| reader.instructions.imports) {
             let line = import_line(&file, &self.source.path);
             let claim = Claim::text(&file, Slot::Line(line.clone()), line);
             return Ok(Delivery { claims: vec![claim], copy: Copy { path: file, form: CopyForm::Reference } });
@@ -169,7 +169,16 @@ impl Route for InstructionsRoute<'_> {
     fn inspect(&self, agent: &Agent, copy: &Copy, remarks: &mut Remarks) {
         let is_import =
             copy.form == CopyForm::Reference && (agent.instructions.nested || self.instructions.folder.is_empty());
-        if is_import && !agent.instructions.imports {
+        if is_import && self.instructions.pointed_to_by.contains(&copy.path) {
+            let cure = match agent.instructions.imports {
+                true => format!("write {} there to load it", import_line(&copy.path, &self.source.path)),
+                false => "remove that line to get a copy".to_owned(),
+            };
+            remarks.lost_because(
+                "text",
+                &format!("is read only if the model follows the pointer in {}; {cure}", copy.path),
+            );
+        } else if is_import && !agent.instructions.imports {
             let message = format!(
                 "is imported by {}, but imports are not expanded here; remove that line to get a copy",
                 copy.path
@@ -189,6 +198,7 @@ impl Route for InstructionsRoute<'_> {
         let adds_text = match copy.form {
             CopyForm::Source => is_loaded && copy.path == self.source.path,
             _ if !agent.instructions.nested && !folder.is_empty() => false,
+            _ if self.instructions.pointed_to_by.contains(&copy.path) => false,
             CopyForm::Reference => is_loaded && agent.instructions.imports,
             _ => {
                 is_loaded

@@ -37,7 +37,9 @@ fn only_in<'a>(other: &'a Source, source: &Source) -> Vec<&'a str> {
 impl Context<'_> {
     /// The file that an agent's servers, and its other settings, go into.
     pub(super) fn config_file(&self, agent: &Agent) -> Result<&'static McpFile, Refusal> {
-        let existing = agent.mcp.files.iter().find(|file| file.takes_targets && self.files.snapshot.exists(file.path));
+        let snapshot = self.files.snapshot;
+        let is_in_every_clone = |path| snapshot.exists(path) && !snapshot.is_private(&self.files.real(path));
+        let existing = agent.mcp.files.iter().find(|file| file.takes_targets && is_in_every_clone(file.path));
         existing.or(agent.mcp.files.first()).ok_or_else(|| Refusal::unsupported("this agent has no project config"))
     }
 }
@@ -48,6 +50,7 @@ impl McpRoute<'_> {
         let is_hidden = |other: &&Source| {
             let own = &other.agent.mcp;
             own.borrowed == Some(file.path)
+                && (!other.is_private || self.source.is_private)
                 && own.files.first().is_some_and(|first| first.path == other.path)
                 && !only_in(other, self.source).is_empty()
         };
@@ -111,6 +114,13 @@ impl McpRoute<'_> {
             && !ledger.owns(&real)
             && ledger.get(&real, &slot).is_none()
         {
+            if present.as_ref().and_then(|own| own.as_object()).is_some_and(crate::scan::is_marked) {
+                return Err(Refusal::new(Reason::Installed, format!("{} has Lisa's server of that name", file.path)));
+            }
+            if !self.source.is_private && files.snapshot.is_private(&real) {
+                let message = format!("{} is ignored by git and has a person's own server of that name", file.path);
+                return Err(Refusal::new(Reason::Private, message));
+            }
             let equivalent = present.as_ref().and_then(|own| own.as_object()).is_some_and(|own| {
                 *own == fields || read_server(&server.name, own, file).meaning() == server.meaning()
             });
@@ -192,7 +202,13 @@ impl Route for McpRoute<'_> {
         }
         let is_free = !self.context.minds_occupants || !files.snapshot.exists(file.path);
         let is_whole = file.copied_whole && (is_free || ledger.owns(&files.real(file.path)));
-        if claims.is_empty() && notes.collisions.is_empty() && !(is_whole && self.mcp.servers.is_empty()) {
+        // Other clones have a copy in this file, and the other agents must get the same here.
+        let is_overridden = notes.refused_parts.iter().any(|(_, refusal)| refusal.reason == Reason::Private);
+        if claims.is_empty()
+            && notes.collisions.is_empty()
+            && !is_overridden
+            && !(is_whole && self.mcp.servers.is_empty())
+        {
             let reason = notes.refused_parts.first().map_or(Reason::NotADefinition, |(_, refusal)| refusal.reason);
             return Err(Refusal::new(reason, "it has no server that this agent can have"));
         }
@@ -246,7 +262,7 @@ pub fn report_bystanders(context: &Context, draft: &mut Draft) {
         };
         let (own, path) = (&other.path, &source.path);
         let names = only_in(other, source).join(", ");
-        if !names.is_empty() {
+        if !names.is_empty() && (!other.is_private || source.is_private) {
             say(format!("has servers that other agents do not get ({names}); --adopt {own} moves them to {path}"));
         }
         // In a file that takes targets, these are conflicts.

@@ -7,7 +7,9 @@ mod hooks;
 mod ignore;
 mod inlet;
 mod instructions;
+mod labels;
 mod mcp;
+pub mod restrictions;
 mod rules;
 mod skills;
 mod subagents;
@@ -23,7 +25,7 @@ use crate::ir::Definition;
 use crate::lock::{Ledger, Record};
 use crate::reconcile::Files;
 use crate::scan::{Source, Survey};
-use crate::wire::{Diagnostic, Duplicate, Kind, Native, Reason, Untranslated};
+use crate::wire::{Diagnostic, Duplicate, Kind, Native, Reason, Renamed, Untranslated};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,6 +58,8 @@ pub struct Draft {
     pub diagnostics: Vec<Diagnostic>,
     /// Ids whose targets stay as they are, for every agent.
     pub frozen: BTreeSet<String>,
+    /// Slots in which a person's private text stands in for a copy, each with its source and agent.
+    pub overridden: Vec<(usize, &'static Agent, Spot)>,
 }
 
 /// What a translation may look at.
@@ -72,6 +76,8 @@ pub struct Context<'a> {
     hand_listings: RefCell<BTreeMap<String, Vec<String>>>,
     /// Whether a person's text in a claimed slot is a collision.
     minds_occupants: bool,
+    /// Whether each copy is to be fit to become the source: a file in its agent's own folder.
+    wants_sources: bool,
     hand_translations: BTreeMap<(&'a str, &'a str), Vec<(&'a Spot, &'a Record)>>,
 }
 
@@ -141,7 +147,7 @@ struct Notes {
 
 impl<'a> Context<'a> {
     pub fn new(files: &'a Files<'a>, config: &'a Config, ledger: &'a Ledger, survey: &'a Survey) -> Self {
-        let skills = survey.sources.iter().filter(|source| source.kind == Kind::Skill);
+        let skills = survey.sources.iter().filter(|source| source.kind == Kind::Skill && !source.is_private);
         let mut hand_translations: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (spot, record) in ledger.iter().filter(|(_, record)| record.by_hand.is_some()) {
             if !matches!(files.actual(&spot.0, &spot.1), Ok(None)) {
@@ -161,12 +167,17 @@ impl<'a> Context<'a> {
             hand_listings,
             hand_translations,
             minds_occupants: true,
+            wants_sources: false,
         }
     }
 
     /// For finding out what is ours: nothing that is there already gets in a translation's way.
     pub fn assuming_targets_are_ours(self) -> Self {
         Self { skill_names: BTreeSet::new(), minds_occupants: false, ..self }
+    }
+
+    pub fn for_new_sources(self) -> Self {
+        Self { wants_sources: true, ..self }
     }
 }
 
@@ -176,7 +187,8 @@ pub fn translate(context: &Context) -> Draft {
     draft.frozen.extend(draft.collisions.iter().map(|collision| collision.id.clone()));
     // Instructions go first, since they decide who reads which root file. Real skills keep their names.
     let mut order: Vec<usize> = (0..sources.len()).filter(|at| !draft.frozen.contains(&sources[*at].id)).collect();
-    order.sort_by_key(|at| sources[*at].kind != Kind::Instructions);
+    // Private sources go last, so that they take nothing that other clones give to a shared one.
+    order.sort_by_key(|at| (sources[*at].kind != Kind::Instructions, sources[*at].is_private));
     let readers = std::cell::OnceCell::new();
     for at in order {
         let is_instructions = sources[at].kind == Kind::Instructions;
@@ -208,7 +220,11 @@ fn translate_source(context: &Context, at: usize, readers: &instructions::RootRe
         .origins
         .get(&source.id)
         .filter(|origin| origin.path != source.path && context.survey.is_blind_at(&origin.path));
+    let renamed = context.survey.renamed.iter().find(|renamed| renamed.logical_id == source.id);
     let refusal = match (route(context, source, readers), unread_origin, &source.content) {
+        _ if let Some(Renamed { copy, to, .. }) = renamed => {
+            Refusal::new(Reason::RenamedCopy, format!("its copy was renamed to {copy}; rename the source to {to} too"))
+        }
         (_, Some(origin), _) => {
             Refusal::new(Reason::BrokenSource, format!("its source {} cannot be read", origin.path))
         }

@@ -25,6 +25,9 @@ pub struct RuleRoute<'a> {
 impl RuleRoute<'_> {
     fn channel(&self, agent: &Agent) -> Channel {
         let rules = &agent.rules;
+        if self.context.wants_sources && !rules.home.own.is_empty() {
+            return Channel::Folder;
+        }
         if self.context.config.rule_delivery == RuleDelivery::AgentsMd {
             return rules.delivery;
         }

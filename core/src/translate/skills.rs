@@ -3,7 +3,6 @@ use crate::agents::{self, Agent, Skills};
 use crate::claim::{Claim, Folder, Mode};
 use crate::codecs::{sidecar, skill};
 use crate::diagnostic::{Refusal, Remarks};
-use crate::hash::Fingerprint;
 use crate::ir::{Flaw, Skill};
 use crate::scan::Source;
 use crate::wire::Code;
@@ -105,10 +104,9 @@ pub fn copy_folder(skill: &Skill, name: &str, agent: &Agent) -> Result<Delivery,
     if needs_sidecar && !skill.files.contains_key(sidecar::PATH) {
         claims.push(Claim::file(sidecar::PATH, sidecar::generate(skill)));
     }
-    let hash = Fingerprint::of_folder(claims.iter().map(|claim| (claim.path.as_str(), &claim.bytes[..]))).portable;
     for claim in &mut claims {
         claim.path = path::join(&folder, &claim.path);
-        claim.folder = Some(Folder { path: folder.clone(), hash: hash.clone() });
+        claim.folder = Some(Folder { path: folder.clone(), hash: String::new() });
     }
     Ok(Delivery { claims, copy: Copy { path: folder, form: CopyForm::Translation } })
 }

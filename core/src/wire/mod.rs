@@ -10,6 +10,7 @@ macro_rules! wire {
     )*};
 }
 
+mod git;
 #[cfg(feature = "inspect")]
 mod inspect;
 #[cfg(feature = "lore")]
@@ -20,6 +21,7 @@ mod report;
 #[cfg(feature = "services")]
 mod workspace;
 
+pub use git::*;
 #[cfg(feature = "inspect")]
 pub use inspect::*;
 #[cfg(feature = "lore")]

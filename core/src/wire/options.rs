@@ -23,9 +23,18 @@ wire! {
         pub record: Vec<HandTranslation>,
         #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
         pub repair_lock: bool,
-        /// Files that a person seems to have moved to where they are. Any that the run removes is archived first.
+        /// Names of folders in the archive, whose last copies become sources.
         #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
-        pub moved: Vec<String>,
+        pub restore: Vec<String>,
+        /// Ends our part in the project.
+        #[cfg_attr(feature = "generate", ts(optional))]
+        pub eject: Option<Eject>,
+        /// Leaves alone what git ignores, for a host that shows only git's index.
+        #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
+        pub tracked_only: bool,
+        /// Files that the host could not change, since their folders are read-only.
+        #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
+        pub read_only: Vec<String>,
         /// Makes the planner panic, so that a test can show what becomes of the process.
         #[serde(rename = "__panic")]
         #[cfg_attr(feature = "generate", ts(skip))]
@@ -40,6 +49,10 @@ wire! {
         #[cfg(feature = "inspect")]
         #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
         pub definitions: bool,
+        /// Adds the lines for `.gitattributes` that mark the copies as generated.
+        #[cfg(feature = "inspect")]
+        #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
+        pub attributes: bool,
         /// Adds an explanation of this path or id.
         #[cfg(feature = "inspect")]
         #[cfg_attr(feature = "generate", ts(optional))]
@@ -58,7 +71,11 @@ wire! {
         pub workspace: Option<super::WorkspaceServer>,
     }
 
-    /// Settles the collisions whose id matches `id`, which may hold `*`.
+    #[derive(Copy, PartialEq, Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    pub enum Eject { RemoveCopies, KeepCopies }
+
+    /// Settles the collisions whose id matches `id`, which may hold `*`. If there is none, it moves those sources.
     #[derive(Deserialize)]
     pub struct Resolution {
         pub id: String,

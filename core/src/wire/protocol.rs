@@ -1,4 +1,4 @@
-use super::{Applied, Plan};
+use super::{Applied, GitAnswer, GitQuestion, Plan};
 use serde::{Deserialize, Serialize};
 
 wire! {
@@ -8,6 +8,9 @@ wire! {
     pub enum Step {
         Need {
             requests: Vec<Request>,
+            git: Vec<GitQuestion>,
+            /// A tree includes only the entry of a subfolder that has one of these names.
+            unopened_names: Vec<String>,
             /// An outline includes the files whose names start with one of these, in any letter case.
             outline_names: Vec<String>,
             /// A larger file is answered as unreadable.
@@ -33,6 +36,8 @@ wire! {
         pub definitions: Vec<super::Definition>,
         #[cfg(feature = "inspect")]
         pub explanation: Option<super::Explanation>,
+        #[cfg(feature = "inspect")]
+        pub attributes: Vec<String>,
     }
 
     /// Why a run could not proceed.
@@ -62,6 +67,14 @@ wire! {
         Tree,
     }
 
+    /// What the host found out for a `Need`.
+    #[derive(Deserialize)]
+    pub struct Answers {
+        pub entries: Vec<Entry>,
+        #[serde(default)]
+        pub git: Vec<GitAnswer>,
+    }
+
     /// One fact about the project. Contents follow each other in the packed buffer, in the order of the entries.
     #[derive(Deserialize)]
     #[cfg_attr(feature = "generate", ts(optional_fields))]
@@ -72,9 +85,11 @@ wire! {
         pub size: Option<u32>,
         /// A file's permission bits.
         pub mode: Option<u32>,
+        /// Of a file that has hard links: the same for all of its names.
+        pub inode: Option<String>,
         /// How much of a folder is included.
         pub read: Option<Read>,
-        /// Where a link ends, relative to the root and with no link in it.
+        /// Where a link ends, relative to the root and with no link in it. For an unreadable one, where it points.
         pub to: Option<String>,
         /// Why it is unreadable, worded to follow the path.
         pub problem: Option<String>,
@@ -97,6 +112,10 @@ wire! {
             mode: Option<u32>,
             /// Sync to disk before the rename: the contents could not be generated again.
             durable: bool,
+            /// Hard links to the file, which must still be that afterwards.
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
+            links: Vec<String>,
         },
         Delete { path: String, expect: Span },
         /// Removes a folder if it is empty.

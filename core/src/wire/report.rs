@@ -21,6 +21,17 @@ wire! {
         pub drift: Vec<Drift>,
         pub duplicates: Vec<Duplicate>,
         pub diagnostics: Vec<Diagnostic>,
+        pub renamed: Vec<Renamed>,
+    }
+
+    /// A copy that a person renamed, and the move that renames its source to match.
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    pub struct Renamed {
+        pub logical_id: String,
+        pub copy: String,
+        pub from: String,
+        pub to: String,
     }
 
     /// A definition that a person wrote.
@@ -87,12 +98,16 @@ wire! {
         NotADefinition,
         Excluded,
         Unconfirmed,
+        Private,
+        Installed,
+        OtherRepository,
         // Pending.
         BrokenSource,
         BlockedTarget,
         NameTaken,
         WouldHide,
         SourceChanged,
+        RenamedCopy,
     }
 
     #[derive(Serialize)]
@@ -102,12 +117,18 @@ wire! {
         pub authored_in: Vec<Side>,
         /// All sides say the same, so keeping any one loses nothing that an agent uses.
         pub equivalent: bool,
+        /// How each further side differs from the first, as a unified diff.
+        pub diff: String,
     }
 
     #[derive(Serialize)]
     pub struct Side {
         pub agent: String,
         pub path: String,
+        /// The fields with which it restricts its agent, and that keeping another side would give up.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
+        pub restrictions: Vec<String>,
     }
 
     /// A lock entry whose source is gone.
@@ -178,6 +199,10 @@ wire! {
         Ambiguous,
         Kept,
         Credential,
+        MergeConflict,
+        AbsentForNow,
+        Installed,
+        Leaked,
     }
 
     /// What applying the plan does.
@@ -190,12 +215,26 @@ wire! {
         pub skipped_drift: Vec<u32>,
         pub gc: Vec<String>,
         pub files: Vec<FileChange>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "generate", ts(optional))]
+        pub restorable: Option<Restorable>,
+    }
+
+    /// Definitions whose sources are gone, and the folder in the archive that gets their last copies.
+    #[derive(Serialize)]
+    pub struct Restorable {
+        pub archive: String,
+        pub ids: Vec<String>,
     }
 
     #[derive(Serialize)]
     pub struct FileChange {
         pub path: String,
         pub change: Change,
+        /// Git ignores the file, so a fresh clone lacks it.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[cfg_attr(feature = "generate", ts(as = "Option<_>", optional))]
+        pub ignored: bool,
     }
 
     #[derive(Copy, PartialEq, Serialize)]

@@ -1,8 +1,9 @@
-// The entry for Node, and the only file that uses it: `workspace.fs` knows neither modes nor where a link ends.
+// The entry for Node, and the only file that uses it: `workspace.fs` knows no modes, no link's end and no git.
 
 import { chmod, lstat, realpath } from "node:fs/promises";
 import { isAbsolute, relative, sep } from "node:path";
 import type { ExtensionContext, Uri } from "vscode";
+import { askGit } from "../../src/git/answers.ts";
 import { start } from "./extension.ts";
 import type { LocalDisk } from "./host.ts";
 
@@ -12,10 +13,11 @@ const localDisk: LocalDisk = {
     const names = way.split(sep);
     return names[0] === ".." || isAbsolute(way) ? null : names.join("/");
   },
-  async inspect(file: Uri): Promise<{ mode: number; isHardLinked: boolean }> {
-    const { mode, nlink } = await lstat(file.fsPath);
-    return { mode: mode & 0o777, isHardLinked: nlink > 1 };
+  async inspect(file: Uri): Promise<{ mode: number; inode?: string }> {
+    const { mode, nlink, dev, ino } = await lstat(file.fsPath, { bigint: true });
+    return { mode: Number(mode) & 0o777, inode: nlink > 1 ? `${dev}:${ino}` : undefined };
   },
+  git: async (root, questions) => askGit(await realpath(root.fsPath), questions),
   setMode: (file: Uri, mode: number): Promise<void> => chmod(file.fsPath, mode),
 };
 

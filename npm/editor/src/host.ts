@@ -5,11 +5,14 @@ import { Footprint } from "./footprint.ts";
 import { uriOf } from "./paths.ts";
 import { messageOf } from "./words.ts";
 
+type AskGit = NonNullable<Host["git"]>;
+
 /** What `workspace.fs` cannot do. Only folders on the extension host's own disk have it. */
 export interface LocalDisk {
   /** Where `file` ends once links are followed; null if that is outside `root`. */
   realPathWithin(root: Uri, file: Uri): Promise<string | null>;
-  inspect(file: Uri): Promise<{ mode: number; isHardLinked: boolean }>;
+  inspect(file: Uri): Promise<{ mode: number; inode?: string }>;
+  git(root: Uri, ...asked: Parameters<AskGit>): ReturnType<AskGit>;
   setMode(file: Uri, mode: number): Promise<void>;
 }
 
@@ -21,6 +24,7 @@ const OTHERS_MAY_READ = 0o004;
 export class WorkspaceHost implements Host {
   readonly footprint = new Footprint();
   readonly linkEnd?: (path: string) => Promise<string | null>;
+  readonly git?: AskGit;
   private readonly root: Uri;
   private readonly disk: LocalDisk | undefined;
   private readonly permit: (path: string) => Promise<void>;
@@ -31,6 +35,7 @@ export class WorkspaceHost implements Host {
     this.disk = disk;
     this.permit = permit;
     if (disk) this.linkEnd = (path) => disk.realPathWithin(root, this.uri(path));
+    if (disk) this.git = (questions) => disk.git(root, questions);
   }
 
   async kindOf(path: string): Promise<FileKind | null> {
@@ -53,13 +58,13 @@ export class WorkspaceHost implements Host {
     const file = this.uri(path);
     if ((await files.stat(file)).size > maxBytes) return null;
     const [contents, facts] = await Promise.all([files.readFile(file), this.disk?.inspect(file)]);
-    return { contents, mode: facts?.mode };
+    return { contents, ...facts };
   }
 
   async write(path: string, contents: Uint8Array, options: WriteOptions): Promise<void> {
     await this.permit(path);
     if ((await this.kindOf(path)) === null) return this.create(path, contents, options.mode);
-    if (!options.durable) return this.overwrite(path, contents, options.mode);
+    if (!options.durable) return this.overwrite(path, contents, options);
 
     const backup = `${path}${BACKUP_SUFFIX}`;
     if ((await this.kindOf(backup)) !== null) {
@@ -67,7 +72,7 @@ export class WorkspaceHost implements Host {
     }
     await this.copy(path, backup);
     try {
-      await this.overwrite(path, contents, options.mode);
+      await this.overwrite(path, contents, options);
     } catch (error) {
       throw new Error(`${messageOf(error)}; its earlier text is in ${backup}`);
     }
@@ -103,10 +108,10 @@ export class WorkspaceHost implements Host {
   }
 
   /** In place, as the editor saves. A rename onto the file would delete it first, close its tabs and drop its mode. */
-  private async overwrite(path: string, contents: Uint8Array, mode: number | null): Promise<void> {
+  private async overwrite(path: string, contents: Uint8Array, { mode, links }: WriteOptions): Promise<void> {
     const file = this.uri(path);
     const present = await this.disk?.inspect(file);
-    if (present && (present.isHardLinked || !(present.mode & OWNER_MAY_WRITE))) {
+    if (present && ((present.inode !== undefined && links === undefined) || !(present.mode & OWNER_MAY_WRITE))) {
       await files.delete(file);
       await this.create(path, contents, mode ?? present.mode);
     } else {

@@ -1,6 +1,9 @@
 import { Uri } from "vscode";
 
 export const CONFIG = ".lisa.config.json";
+/** Whether a file is one of our own records, and so not worth showing. */
+export const isRecord = (path: string): boolean => /^\.lisa\/(archive\/|local\/|[^/]*\.lock\.json$)/.test(path);
+
 export const LOCK = ".lisa/cross-pollination.lock.json";
 export const ARCHIVE = ".lisa/archive";
 export const LORE = ".lore";

@@ -1,6 +1,6 @@
 import type { FileEdit } from "cross-pollinate/web";
 import { commands, type TextDocumentContentProvider, Uri } from "vscode";
-import { ARCHIVE, LOCK } from "./paths.ts";
+import { isRecord } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { count, plain } from "./words.ts";
 
@@ -46,6 +46,6 @@ export class Previews implements TextDocumentContentProvider {
 
 /** The edits that a person cares to see or count: the lock only when nothing else changes, and no archived copies. */
 export function worthShowing(edits: FileEdit[]): FileEdit[] {
-  const files = edits.filter(({ path }) => path !== LOCK && !path.startsWith(`${ARCHIVE}/`));
+  const files = edits.filter(({ path }) => !isRecord(path));
   return files.length > 0 ? files : edits;
 }

@@ -1,5 +1,5 @@
 import { type StatusBarItem, ThemeColor, workspace } from "vscode";
-import { LOCK } from "./paths.ts";
+import { isRecord } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { count, plain } from "./words.ts";
 
@@ -45,7 +45,7 @@ function summarise(projects: Project[]): Summary {
   ];
   const needsPerson = tallies.some(([amount]) => amount > 0);
   tallies.push(
-    [edits.filter(({ path }) => path !== LOCK).length, "file", " to write"],
+    [edits.filter(({ path }) => !isRecord(path)).length, "file", " to write"],
     [surveys.flatMap(({ mirrors }) => mirrors?.mirrors ?? []).filter(isStale).length, "stale mirror", ""],
   );
   const parts = tallies.filter(([amount]) => amount > 0).map(([amount, noun, rest]) => `${count(amount, noun)}${rest}`);

@@ -35,7 +35,13 @@ export function buildQuickAddon() {
  * @returns {Buffer}
  */
 function compile(profile = "release") {
-  const args = ["build", `--profile=${profile}`, "-p", "cross-pollinate-node", "--message-format=json-render-diagnostics"];
+  const args = [
+    "build",
+    `--profile=${profile}`,
+    "-p",
+    "cross-pollinate-node",
+    "--message-format=json-render-diagnostics",
+  ];
   return readFileSync(libraryIn(outputOf("cargo", args)));
 }
 

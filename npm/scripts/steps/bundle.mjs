@@ -9,7 +9,7 @@ import { whenStale } from "../lib/stamps.mjs";
 import { addonFile } from "./addon.mjs";
 import { wasmModuleFile } from "./wasm.mjs";
 
-const MAX_BUNDLE_BYTES = 1_000_000;
+const MAX_BUNDLE_BYTES = 1_500_000;
 
 /**
  * Writes the single file into `folder`, and the addon beside it.

@@ -1,12 +1,12 @@
-import { parseArgs } from "node:util";
 import { CrossPollinateError } from "../error.ts";
 import type { PlanOptions } from "../types.ts";
-import { parseStrictly } from "./parse.ts";
+import { parseStrictly, unknownFlags } from "./parse.ts";
 
 const FLAGS = {
   write: { type: "boolean" },
   "dry-run": { type: "boolean" },
   check: { type: "boolean" },
+  staged: { type: "boolean" },
   diff: { type: "boolean" },
   watch: { type: "boolean" },
   json: { type: "boolean" },
@@ -23,6 +23,7 @@ const FLAGS = {
   record: { type: "string", multiple: true },
   agent: { type: "string", multiple: true },
   path: { type: "string", multiple: true },
+  restore: { type: "string", multiple: true },
   "repair-lock": { type: "boolean" },
 } as const;
 
@@ -30,6 +31,7 @@ export interface Arguments {
   root: string | undefined;
   write: boolean;
   check: boolean;
+  staged: boolean;
   diff: boolean;
   watch: boolean;
   json: boolean;
@@ -41,16 +43,22 @@ export interface Arguments {
   ignored: string[];
 }
 
-export function parseArguments(args: string[]): Arguments {
-  const { tokens } = parseArgs({ args, options: FLAGS, strict: false, allowPositionals: true, tokens: true });
-  const unknown = tokens.flatMap((token) =>
-    token.kind === "option" && !Object.hasOwn(FLAGS, token.name) ? [token.index] : [],
-  );
+/** `isLenient` is for the drop-in, which passes over an unknown flag unless it looks like a slip. */
+export function parseArguments(args: string[], isLenient: boolean): Arguments {
+  const unknown = isLenient
+    ? unknownFlags(args, FLAGS)
+        .filter(({ meant }) => meant === undefined)
+        .map(({ index }) => index)
+    : [];
   const { values, positionals } = parseStrictly({
     args: args.filter((_, index) => !unknown.includes(index)),
     options: FLAGS,
     allowPositionals: true,
   });
+  if (!isLenient && positionals.length > 1) {
+    throw new CrossPollinateError("usage", `Give one folder. ${positionals[1]} is a second one, or lacks its flag.`);
+  }
+  if (values.staged && values.watch) throw new CrossPollinateError("usage", "Run --staged once, without --watch.");
   const { resolve = [], keep = [], record = [], agent = [], path = [] } = values;
   if (resolve.length === 0 ? keep.length > 0 || values.merge : keep.length !== 1 && keep.length !== resolve.length) {
     throw new CrossPollinateError("usage", "Use these together: --resolve ID --keep AGENT [--merge].");
@@ -60,13 +68,14 @@ export function parseArguments(args: string[]): Arguments {
   }
   const write = values.write === true && values["dry-run"] !== true;
   if (values.check && write) throw new CrossPollinateError("usage", "--check never writes. Leave out one of the two.");
-  const once = ["resolve", "resolve-equivalent", "adopt", "discard", "record", "repair-lock"] as const;
+  const once = ["resolve", "resolve-equivalent", "adopt", "discard", "record", "restore", "repair-lock"] as const;
   const repeated = once.find((name) => values.watch && values[name] !== undefined);
   if (repeated !== undefined) throw new CrossPollinateError("usage", `Run --${repeated} once, without --watch.`);
   return {
     root: positionals[0],
     write,
     check: values.check === true,
+    staged: values.staged === true,
     diff: values.diff === true,
     watch: values.watch === true,
     json: values.json === true,
@@ -80,6 +89,7 @@ export function parseArguments(args: string[]): Arguments {
       adopt: values.adopt,
       discard: values.discard,
       record: record.map((id, at) => ({ id, agent: agent[at] ?? "", path: path[at] ?? "" })),
+      restore: values.restore,
       repairLock: values["repair-lock"],
     },
     ignored: [...args.filter((_, index) => unknown.includes(index)), ...positionals.slice(1)],

@@ -1,4 +1,6 @@
-import { isAbsolute, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, isAbsolute, relative, resolve } from "node:path";
+import { projectAround } from "../disk/find-root.ts";
 import type { Sightings } from "../disk/witness.ts";
 import { run } from "../run.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
@@ -11,15 +13,16 @@ import { watch } from "./watch.ts";
 
 declare const PACKAGE_VERSION: string;
 
-/** Runs the command line and gives the exit status. `moreHelp` lists the commands that only the bin has. */
-export function main(args: string[], moreHelp = ""): number {
+/** Runs the command line and gives the exit status. Only the bin has `moreHelp`, which lists its other commands. */
+export function main(args: string[], moreHelp?: string): number {
+  const isDropIn = moreHelp === undefined;
   try {
-    const parsed = parseArguments(args);
+    const parsed = parseArguments(args, isDropIn);
     if (parsed.help || parsed.version) {
-      writeOut(parsed.help ? HELP + moreHelp : PACKAGE_VERSION);
+      writeOut(parsed.help ? HELP + (moreHelp ?? "") : PACKAGE_VERSION);
       return 0;
     }
-    const view = viewOf(parsed, args);
+    const view = viewOf(parsed, args, isDropIn);
     if (parsed.watch) {
       watch(view, (saw) => translate(parsed, view, saw));
       return 0;
@@ -34,7 +37,11 @@ export function main(args: string[], moreHelp = ""): number {
 
 function translate(parsed: Arguments, view: View, saw?: (sightings: Sightings) => void): Output {
   const { root, write } = view;
-  const inRoot = (path: string): string => (isAbsolute(path) ? relative(root, path) : path);
+  const inRoot = (path: string): string => {
+    const isFromHere =
+      parsed.root === undefined && existsSync(path) && (path.startsWith("./") || !existsSync(resolve(root, path)));
+    return isAbsolute(path) || isFromHere ? relative(root, path) || path : path;
+  };
   const { adopt, discard, record } = parsed.options;
   const options = {
     ...parsed.options,
@@ -45,17 +52,25 @@ function translate(parsed: Arguments, view: View, saw?: (sightings: Sightings) =
   };
   const showKey = JSON.stringify(view);
   return withProgress((progress) =>
-    run(root, options, { write, show: (done) => present(done, view), showKey, progress, saw }),
+    run(root, options, { write, staged: parsed.staged, show: (done) => present(done, view), showKey, progress, saw }),
   );
 }
 
-function viewOf(parsed: Arguments, args: string[]): View {
+function viewOf(parsed: Arguments, args: string[], isDropIn: boolean): View {
   const { write, json, verbose, check, ignored } = parsed;
   const { harness } = parsed.options;
   const words = [...(parsed.root === undefined ? [] : [parsed.root]), ...(harness ? ["--harness", harness] : [])];
   const onlyForLooking = ["--dry-run", "--write", "--check", "--diff", ...ignored];
+  const around = parsed.root === undefined ? projectAround() : undefined;
+  const apply = commandLine([...args.filter((word) => !onlyForLooking.includes(word)), "--write"]);
+  // `git commit` with --all or with paths shows its hook an index of its own, which is gone afterwards.
+  const index = parsed.staged ? basename(process.env.GIT_INDEX_FILE ?? "") : "";
+  const afterwards = index.startsWith("next-index")
+    ? " # first git add your files; then commit without naming them"
+    : "";
   return {
-    root: resolve(parsed.root ?? "."),
+    root: resolve(parsed.root ?? (isDropIn ? "." : (around ?? "."))),
+    around: isDropIn && around !== undefined ? relative(".", around) || undefined : undefined,
     write,
     json,
     verbose,
@@ -63,7 +78,8 @@ function viewOf(parsed: Arguments, args: string[]): View {
     ignored,
     diff: parsed.diff && diffStyle(),
     command: commandLine(words),
-    applyCommand: commandLine([...args.filter((word) => !onlyForLooking.includes(word)), "--write"]),
+    applyCommand: index === "index.lock" ? `git add --update && ${apply}` : apply + afterwards,
+    staged: parsed.staged,
   };
 }
 

@@ -28,6 +28,10 @@ export function writeOut(text: string): void {
 export function reportFailure(program: string, error: unknown): number {
   const isUsage = error instanceof CrossPollinateError && error.code === "usage";
   const message = error instanceof CrossPollinateError ? error.message : `internal error, please report it: ${error}`;
-  process.stderr.write(`${program}: ${printable(message)}\n${isUsage ? "See --help.\n" : ""}`);
+  // Only a refused flag has a diff after its message.
+  const parts =
+    error instanceof CrossPollinateError && error.code === "action" ? message.split(/\n(?=[-+ @\\])/) : [message];
+  const lines = parts.map(printable).join("\n");
+  process.stderr.write(`${program}: ${lines}\n${isUsage ? "See --help.\n" : ""}`);
   return isUsage ? 2 : 1;
 }

@@ -6,8 +6,9 @@ import type { Translation } from "../translation.ts";
 import type { Arguments } from "./arguments.ts";
 
 /** All that the output depends on, beside the translation. */
-export interface View extends Pick<Arguments, "write" | "json" | "verbose" | "check" | "ignored"> {
+export interface View extends Pick<Arguments, "write" | "json" | "verbose" | "check" | "staged" | "ignored"> {
   root: string;
+  around?: string;
   diff: false | "plain" | "terminal" | "coloured";
   /** How to start this program on this project. */
   command: string;

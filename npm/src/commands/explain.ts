@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { commandLine } from "../cli/command-line.ts";
 import { writeOut } from "../cli/output.ts";
 import { parseStrictly } from "../cli/parse.ts";
-import { findRoot } from "../disk/find-root.ts";
+import { findRoot, projectAround } from "../disk/find-root.ts";
 import { drive, expect } from "../driver.ts";
 import { loadEngine } from "../engine/index.ts";
 import { CrossPollinateError } from "../error.ts";
@@ -39,7 +39,7 @@ export function explain(args: string[]): void {
   if (typed === undefined || positionals.length > 1) {
     throw new CrossPollinateError("usage", "Name one path or id, such as AGENTS.md or rule:style.");
   }
-  const host = new NodeHost(values.root ?? findRoot([".lisa.config.json", ".lisa", ".git"]));
+  const host = new NodeHost(values.root ?? projectAround() ?? findRoot([".git"]));
   const options = { harness: values.harness, explain: fromRoot(host.root, typed) };
   const { explanation } = expect("done", finishNow(drive(loadEngine(), host, options))).extras;
   if (explanation === null) throw new TypeError("the engine gave no explanation");

@@ -1,6 +1,7 @@
 import { commandLine } from "../cli/command-line.ts";
 import { writeOut } from "../cli/output.ts";
 import { parseStrictly } from "../cli/parse.ts";
+import { projectAround, refuseHome } from "../disk/find-root.ts";
 import { perform } from "../disk/transaction.ts";
 import { drive, expect } from "../driver.ts";
 import { loadEngine } from "../engine/index.ts";
@@ -33,16 +34,34 @@ export function init(args: string[]): void {
     writeOut(HELP);
     return;
   }
-  const host = new NodeHost(positionals[0] ?? ".");
+  const host = new NodeHost(positionals[0] ?? projectAround() ?? ".");
+  refuseHome(host.root);
   const [options, dryRun] = [{ query: { init: {} }, harness: values.harness }, values["dry-run"] === true];
   const { answer } = expect("answer", dryRun ? finishNow(drive(loadEngine(), host, options)) : perform(host, options));
   if (answer.query !== "init") throw new TypeError(`the engine answered ${answer.query}`);
   const { query: _, ...found } = answer;
-  writeOut(values.json ? JSON.stringify({ ...found, dryRun }, null, 2) : describe(answer, dryRun, positionals));
+  const attributes = attributesFor(host, answer.agents);
+  writeOut(
+    values.json
+      ? JSON.stringify({ ...found, attributes, dryRun }, null, 2)
+      : describe(answer, attributes, dryRun, positionals),
+  );
+}
+
+function attributesFor(host: NodeHost, agents: string[]): string[] {
+  try {
+    const options = { harness: agents.join(","), attributes: true };
+    return expect("done", finishNow(drive(loadEngine(), host, options))).extras.attributes;
+  } catch (error) {
+    // The first run names a broken lock, with its cure.
+    if (error instanceof CrossPollinateError && error.code === "lock") return [];
+    throw error;
+  }
 }
 
 function describe(
   { detected, agents, added }: Extract<Answer, { query: "init" }>,
+  attributes: string[],
   dryRun: boolean,
   root: string[],
 ): string {
@@ -56,6 +75,12 @@ function describe(
   return [
     ...(found.length > 0 ? ["Agents in use:", ...found] : ["No agent has files here yet."]),
     added.length > 0 ? change : `.lisa.config.json names ${agents.join(", ")} already, so it is unchanged.`,
+    ...(attributes.length > 1
+      ? [
+          "To have code reviews fold the copies away, add these lines to .gitattributes:",
+          ...attributes.map((line) => `  ${line}`),
+        ]
+      : []),
     "Next:",
     `  # ${more}`,
     `  ${commandLine(["init", ...root, "--harness"])} NAMES`,

@@ -4,6 +4,7 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
+import { gitSettings } from "../git/command.ts";
 import { type Sightings, stillHold } from "./witness.ts";
 
 export interface Remembered {
@@ -62,7 +63,15 @@ export class StatCache {
   private key(): string {
     const program = statSync(fileURLToPath(import.meta.url));
     const engine = process.env.CROSS_POLLINATE_ENGINE;
-    return JSON.stringify([program.ino, program.size, program.ctimeMs, engine, this.root, this.settings]);
+    return JSON.stringify([
+      program.ino,
+      program.size,
+      program.ctimeMs,
+      engine,
+      gitSettings(),
+      this.root,
+      this.settings,
+    ]);
   }
 
   private file({ create = false } = {}): string {

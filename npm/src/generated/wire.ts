@@ -21,9 +21,21 @@ adopt?: Array<string>,
  */
 discard?: Array<string>, record?: Array<HandTranslation>, repairLock?: boolean,
 /**
- * Files that a person seems to have moved to where they are. Any that the run removes is archived first.
+ * Names of folders in the archive, whose last copies become sources.
  */
-moved?: Array<string>,
+restore?: Array<string>,
+/**
+ * Ends our part in the project.
+ */
+eject?: Eject,
+/**
+ * Leaves alone what git ignores, for a host that shows only git's index.
+ */
+trackedOnly?: boolean,
+/**
+ * Files that the host could not change, since their folders are read-only.
+ */
+readOnly?: Array<string>,
 /**
  * Limits the run to what an earlier plan showed.
  */
@@ -36,6 +48,10 @@ diff?: boolean,
  * Adds the definitions one by one, and lines to the diagnostics.
  */
 definitions?: boolean,
+/**
+ * Adds the lines for `.gitattributes` that mark the copies as generated.
+ */
+attributes?: boolean,
 /**
  * Adds an explanation of this path or id.
  */
@@ -53,8 +69,10 @@ lore?: LoreRequest,
  */
 workspace?: WorkspaceServer, };
 
+export type Eject = "removeCopies" | "keepCopies";
+
 /**
- * Settles the collisions whose id matches `id`, which may hold `*`.
+ * Settles the collisions whose id matches `id`, which may hold `*`. If there is none, it moves those sources.
  */
 export type Resolution = { id: string,
 /**
@@ -78,9 +96,39 @@ export type Approved = {
 emits: Array<[string, string]>, orphans: Array<string>, };
 
 /**
+ * What only git can tell. A host that cannot ask git leaves these unanswered.
+ */
+export type GitQuestion = { "ask": "repository" } | { "ask": "index", path: string, } | { "ask": "history", path: string, } | { "ask": "sides", path: string, };
+
+export type GitAnswer = { "ask": "repository", repository: Repository, } | { "ask": "index", files: Array<[string, Tracked]>, } | { "ask": "history", path: string, versions: Array<string>, } | { "ask": "sides", path: string, versions: [string, string, string], };
+
+/**
+ * The repository around the project.
+ */
+export type Repository = {
+/**
+ * The way from its top to the project's root.
+ */
+prefix: string,
+/**
+ * Ignore files that lie outside the project, weakest first: each one's folder, from the top, and its text.
+ */
+ignoreFiles: Array<[string, string]>,
+/**
+ * The text of its `.gitmodules`.
+ */
+modules: string, ignoresCase: boolean, isSparse: boolean, };
+
+export type Tracked = "checkedOut" | "skipped";
+
+/**
  * What the planner says after each batch of answers.
  */
-export type Step = { "step": "need", requests: Array<Request>,
+export type Step = { "step": "need", requests: Array<Request>, git: Array<GitQuestion>,
+/**
+ * A tree includes only the entry of a subfolder that has one of these names.
+ */
+unopenedNames: Array<string>,
 /**
  * An outline includes the files whose names start with one of these, in any letter case.
  */
@@ -104,6 +152,11 @@ export type Request = { path: string, read: Read, };
 export type Read = "entry" | "file" | "outline" | "tree";
 
 /**
+ * What the host found out for a `Need`.
+ */
+export type Answers = { entries: Array<Entry>, git: Array<GitAnswer>, };
+
+/**
  * One fact about the project. Contents follow each other in the packed buffer, in the order of the entries.
  */
 export type Entry = { path: string, kind: EntryKind,
@@ -116,11 +169,15 @@ size?: number,
  */
 mode?: number,
 /**
+ * Of a file that has hard links: the same for all of its names.
+ */
+inode?: string,
+/**
  * How much of a folder is included.
  */
 read?: Read,
 /**
- * Where a link ends, relative to the root and with no link in it.
+ * Where a link ends, relative to the root and with no link in it. For an unreadable one, where it points.
  */
 to?: string,
 /**
@@ -145,7 +202,11 @@ mode: number | null,
 /**
  * Sync to disk before the rename: the contents could not be generated again.
  */
-durable: boolean, } | { "do": "delete", path: string, expect: Span, } | { "do": "prune", path: string, };
+durable: boolean,
+/**
+ * Hard links to the file, which must still be that afterwards.
+ */
+links?: Array<string>, } | { "do": "delete", path: string, expect: Span, } | { "do": "prune", path: string, };
 
 /**
  * Start and end in the packed buffer.
@@ -157,7 +218,7 @@ export type Kind = "skill" | "agent" | "command" | "rule" | "mcp" | "hook" | "in
 /**
  * The state of the project before anything is written.
  */
-export type Plan = { harness: string, targetAgents: Array<string>, sources: Array<Source>, emits: Array<Emit>, pending: Array<Untranslated>, conflicts: Array<Conflict>, orphans: Array<Orphan>, native: Array<Native>, dropped: Array<Untranslated>, drift: Array<Drift>, duplicates: Array<Duplicate>, diagnostics: Array<Diagnostic>, };
+export type Plan = { harness: string, targetAgents: Array<string>, sources: Array<Source>, emits: Array<Emit>, pending: Array<Untranslated>, conflicts: Array<Conflict>, orphans: Array<Orphan>, native: Array<Native>, dropped: Array<Untranslated>, drift: Array<Drift>, duplicates: Array<Duplicate>, diagnostics: Array<Diagnostic>, renamed: Array<Renamed>, };
 
 /**
  * A definition that a person wrote.
@@ -181,15 +242,23 @@ export type Native = { logicalId: string, kind: Kind, from: string, to: string, 
  */
 export type Untranslated = { logicalId: string, kind: Kind, from: string, to: string, reason: Reason, message: string, };
 
-export type Reason = "unsupported" | "derived-from-skill" | "would-fire-twice" | "literal-secret" | "unsupported-variable" | "disabled" | "not-a-definition" | "excluded" | "unconfirmed" | "broken-source" | "blocked-target" | "name-taken" | "would-hide" | "source-changed";
+export type Reason = "unsupported" | "derived-from-skill" | "would-fire-twice" | "literal-secret" | "unsupported-variable" | "disabled" | "not-a-definition" | "excluded" | "unconfirmed" | "private" | "installed" | "other-repository" | "broken-source" | "blocked-target" | "name-taken" | "would-hide" | "source-changed" | "renamed-copy";
 
 export type Conflict = { logicalId: string, authoredIn: Array<Side>,
 /**
  * All sides say the same, so keeping any one loses nothing that an agent uses.
  */
-equivalent: boolean, };
+equivalent: boolean,
+/**
+ * How each further side differs from the first, as a unified diff.
+ */
+diff: string, };
 
-export type Side = { agent: string, path: string, };
+export type Side = { agent: string, path: string,
+/**
+ * The fields with which it restricts its agent, and that keeping another side would give up.
+ */
+restrictions?: Array<string>, };
 
 /**
  * A lock entry whose source is gone.
@@ -214,7 +283,12 @@ export type Diagnostic = { severity: Severity, code: Code, path: string, message
 
 export type Severity = "error" | "warning" | "note";
 
-export type Code = "invalid-file" | "unreadable" | "outside-project" | "lost-field" | "widened-field" | "over-limit" | "not-loaded" | "not-shared" | "needs-approval" | "ambiguous" | "kept" | "credential";
+export type Code = "invalid-file" | "unreadable" | "outside-project" | "lost-field" | "widened-field" | "over-limit" | "not-loaded" | "not-shared" | "needs-approval" | "ambiguous" | "kept" | "credential" | "merge-conflict" | "absent-for-now" | "installed" | "leaked";
+
+/**
+ * A copy that a person renamed, and the move that renames its source to match.
+ */
+export type Renamed = { logicalId: string, copy: string, from: string, to: string, };
 
 /**
  * What applying the plan does.
@@ -227,16 +301,25 @@ written: Array<number>,
 /**
  * Indexes into the plan's emits.
  */
-skippedDrift: Array<number>, gc: Array<string>, files: Array<FileChange>, };
+skippedDrift: Array<number>, gc: Array<string>, files: Array<FileChange>, restorable?: Restorable, };
 
-export type FileChange = { path: string, change: Change, };
+/**
+ * Definitions whose sources are gone, and the folder in the archive that gets their last copies.
+ */
+export type Restorable = { archive: string, ids: Array<string>, };
+
+export type FileChange = { path: string, change: Change,
+/**
+ * Git ignores the file, so a fresh clone lacks it.
+ */
+ignored?: boolean, };
 
 export type Change = "created" | "updated" | "removed" | "archived";
 
 /**
  * What the options asked for beside the plan.
  */
-export type Extras = { diff: string, definitions: Array<Definition>, explanation: Explanation | null, };
+export type Extras = { diff: string, definitions: Array<Definition>, explanation: Explanation | null, attributes: Array<string>, };
 
 /**
  * Everything known about one id. Lines count from 1, in the files as they are now.

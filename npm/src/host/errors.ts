@@ -21,3 +21,13 @@ export function causeOf(error: unknown): string {
   if (code !== undefined) return CAUSES[code] ?? code;
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Thrown for a link that points into the project, to nothing. */
+export class DanglingLink extends Error {
+  readonly to: string;
+
+  constructor(to: string) {
+    super("it does not exist");
+    this.to = to;
+  }
+}

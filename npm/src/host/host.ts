@@ -1,4 +1,5 @@
 import type { Awaitable } from "../flow.ts";
+import type { GitAnswer, GitQuestion } from "../generated/wire.ts";
 
 export type FileKind = "file" | "folder" | "link" | "other";
 
@@ -6,6 +7,8 @@ export interface FileContents {
   contents: Uint8Array;
   /** Permission bits, where the host knows them. */
   mode?: number;
+  /** Of a file that has hard links: the same for all of its names. */
+  inode?: string;
 }
 
 export interface WriteOptions {
@@ -13,6 +16,8 @@ export interface WriteOptions {
   mode: number | null;
   /** The contents could not be generated again, so they should reach the disk before they replace the old ones. */
   durable: boolean;
+  /** Hard links to the file, which must still be that afterwards. */
+  links?: string[];
 }
 
 /**
@@ -27,6 +32,8 @@ export interface Host {
   read(path: string, maxBytes: number): Awaitable<FileContents | null>;
   /** The path, with no link in it, at which a link ends; null if outside the project. Without this, links are reported. */
   linkEnd?(path: string): Awaitable<string | null>;
+  /** Without this, the `.gitignore` files and the lock decide what is private. */
+  git?(questions: GitQuestion[]): Awaitable<GitAnswer[]>;
   /** Creates the file's folders, and should replace it in one step. */
   write(path: string, contents: Uint8Array, options: WriteOptions): Awaitable<void>;
   remove(path: string): Awaitable<void>;
@@ -38,4 +45,15 @@ export const TEMPORARY_NAME = ".cross-pollinate.tmp";
 
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+}
+
+const ARCHIVE = ".lisa/archive";
+
+export function isInArchive(path: string): boolean {
+  return `${path}/`.startsWith(`${ARCHIVE}/`);
+}
+
+/** Where the temporary file for `path` goes. No run looks into an earlier run's part of the archive. */
+export function stagingFolderOf(path: string): string {
+  return isInArchive(path) ? ARCHIVE : parentOf(path);
 }

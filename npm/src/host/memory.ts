@@ -1,3 +1,4 @@
+import { DanglingLink } from "./errors.ts";
 import { type FileContents, type FileKind, type Host, parentOf, type WriteOptions } from "./host.ts";
 
 /** A file, a link to a path from the root (null: out of the project), or something that cannot be read, and why. */
@@ -65,7 +66,7 @@ export class MemoryHost implements Host {
       while (this.kindOf(known) === null) known = parentOf(known);
       const entry = this.files.get(known);
       if (entry === undefined || !("link" in entry)) {
-        if (known !== end) throw new Error("it does not exist");
+        if (known !== end) throw new DanglingLink(end);
         return end;
       }
       if (entry.link === null) return null;

@@ -1,14 +1,17 @@
 import {
+  accessSync,
   closeSync,
   constants,
   existsSync,
   fchmodSync,
   fstatSync,
   fsyncSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
+  readlinkSync,
   readSync,
   realpathSync,
   renameSync,
@@ -18,12 +21,21 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, sep } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import type { Known, StagedWrite, StagingHost } from "../apply.ts";
-import { kindOf, linkEndOf, type Witness } from "../disk/witness.ts";
+import { kindOf, linkEndOf, pathWithin, type Witness } from "../disk/witness.ts";
 import { CrossPollinateError } from "../error.ts";
-import { causeOf, codeOf } from "./errors.ts";
-import { type FileContents, type FileKind, TEMPORARY_NAME, type WriteOptions } from "./host.ts";
+import type { GitAnswer, GitQuestion } from "../generated/wire.ts";
+import { askGit } from "../git/answers.ts";
+import { causeOf, codeOf, DanglingLink } from "./errors.ts";
+import {
+  type FileContents,
+  type FileKind,
+  parentOf,
+  stagingFolderOf,
+  TEMPORARY_NAME,
+  type WriteOptions,
+} from "./host.ts";
 
 // A file may be swapped for a link or a pipe after it was listed.
 const READ_PLAIN_FILE = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
@@ -84,7 +96,14 @@ export class NodeHost implements StagingHost {
         for (let count = 1; filled < stats.size && count > 0; filled += count) {
           count = readSync(descriptor, contents, filled, stats.size - filled, filled);
         }
-        return { contents: filled < stats.size ? contents.subarray(0, filled) : contents, mode: stats.mode & 0o777 };
+        // On Windows the number is too large to be exact otherwise.
+        const exact = stats.nlink > 1 ? fstatSync(descriptor, { bigint: true }) : undefined;
+        const inode = exact && `${exact.dev}:${exact.ino}`;
+        return {
+          contents: filled < stats.size ? contents.subarray(0, filled) : contents,
+          mode: stats.mode & 0o777,
+          inode,
+        };
       } finally {
         closeSync(descriptor);
       }
@@ -92,11 +111,40 @@ export class NodeHost implements StagingHost {
   }
 
   linkEnd(path: string): string | null {
-    return this.looking(path, () => {
+    return this.looking(path, (absolute) => {
+      const named = existsSync(absolute)
+        ? null
+        : pathWithin(this.root, resolve(dirname(absolute), readlinkSync(absolute)));
+      if (named !== null && !lstatSync(`${this.root}/${named}`, { throwIfNoEntry: false }))
+        throw new DanglingLink(named);
       const end = linkEndOf(this.root, path);
       this.witness?.sawLink(path, end);
       return end;
     });
+  }
+
+  git(questions: GitQuestion[]): GitAnswer[] {
+    return askGit(this.root, questions, (absolute) => this.witness?.sawOutside(absolute));
+  }
+
+  /** Those of `paths` that cannot be created, replaced or removed, since their folders take no changes. */
+  readOnlyAmong(paths: string[]): string[] {
+    const known = new Map<string, boolean>();
+    const isReadOnly = (folder: string): boolean => {
+      const answer = known.get(folder) ?? test(folder);
+      known.set(folder, answer);
+      return answer;
+    };
+    const test = (folder: string): boolean => {
+      try {
+        accessSync(`${this.root}/${folder}`, constants.W_OK);
+        return false;
+      } catch (error) {
+        if (codeOf(error) === "ENOENT" && folder !== "") return isReadOnly(parentOf(folder));
+        return ["EACCES", "EPERM", "EROFS"].includes(codeOf(error) ?? "");
+      }
+    };
+    return paths.filter((path) => isReadOnly(parentOf(path)));
   }
 
   isPlainFolder(path: string): boolean {
@@ -104,10 +152,10 @@ export class NodeHost implements StagingHost {
     return existsSync(`${absolute}/.`) && realpathSync.native(absolute) === absolute;
   }
 
-  stage(path: string, contents: Uint8Array, { mode, durable }: WriteOptions, known?: Known): StagedWrite {
+  stage(path: string, contents: Uint8Array, { mode, durable, links = [] }: WriteOptions, known?: Known): StagedWrite {
     const absolute = `${this.root}/${path}`;
     const folder = dirname(absolute);
-    const temporary = `${folder}/${TEMPORARY_NAME}${process.pid}`;
+    const temporary = `${this.root}/${stagingFolderOf(path)}/${TEMPORARY_NAME}${process.pid}`;
     const exactMode = mode ?? (known?.isNew ? undefined : lstatSync(absolute, { throwIfNoEntry: false })?.mode);
     const cancel = (): void => rmSync(temporary, { force: true });
     if (!known?.hasFolder) mkdirSync(folder, { recursive: true });
@@ -124,6 +172,10 @@ export class NodeHost implements StagingHost {
     }
     const commit = (): void => {
       renameSync(temporary, absolute);
+      for (const link of links) {
+        linkSync(absolute, temporary);
+        renameSync(temporary, `${this.root}/${link}`);
+      }
       if (durable) syncFolder(folder);
     };
     return { commit, cancel };

@@ -1,12 +1,11 @@
 import { type Awaitable, type Flow, forEach, start, wait } from "../flow.ts";
-import type { Entry, Read, Step } from "../generated/wire.ts";
-import { causeOf, codeOf } from "./errors.ts";
+import type { Answers, Entry, Read, Step } from "../generated/wire.ts";
+import { causeOf, codeOf, DanglingLink } from "./errors.ts";
 import { type FileKind, type Host, parentOf } from "./host.ts";
 
 export type Need = Extract<Step, { step: "need" }>;
 
-export interface Answers {
-  entries: Entry[];
+export interface Batch extends Answers {
   /** The contents of the entries that have a size, one after another. */
   contents: Uint8Array;
 }
@@ -36,9 +35,10 @@ export class Reader {
     this.requested = new Map(files.map(({ path }) => [path.toLowerCase(), path]));
   }
 
-  *answer(): Flow<Answers> {
+  *answer(): Flow<Batch> {
     yield* forEach(this.need.requests, ({ path, read }) => this.reach(path, read));
-    return { entries: this.entries, contents: this.contents.subarray(0, this.length) };
+    const git = this.need.git.length > 0 ? ((yield* wait(this.host.git?.(this.need.git))) ?? []) : [];
+    return { entries: this.entries, git, contents: this.contents.subarray(0, this.length) };
   }
 
   /** Looks at `path` if only folders lead to it, and tells whether it is one. */
@@ -61,7 +61,9 @@ export class Reader {
       return kind === "folder";
     } catch (error) {
       const isImpossible = codeOf(error) === "ENAMETOOLONG" && read === "entry";
-      if (isImpossible) this.entries.push({ path, kind: "absent" });
+      // A build may delete a folder while it is searched for instructions.
+      const hasVanished = codeOf(error) === "ENOENT" && read === "outline";
+      if (isImpossible || hasVanished) this.entries.push({ path, kind: "absent" });
       else this.refuse(path, `cannot be read (${causeOf(error)})`);
       return false;
     }
@@ -84,7 +86,9 @@ export class Reader {
     for (const { name, kind } of read === "outline" ? children : []) {
       if (kind === "file" && this.isMisspelt(inside(name))) this.entries.push({ path: inside(name), kind });
     }
-    yield* forEach(wanted, ({ name, kind }) => this.look(inside(name), read === "tree" ? read : "file", kind));
+    const depthOf = (name: string): Read =>
+      read === "tree" && !this.need.unopenedNames.includes(name) ? read : "file";
+    yield* forEach(wanted, ({ name, kind }) => this.look(inside(name), depthOf(name), kind));
   }
 
   private isMisspelt(path: string): boolean {
@@ -105,7 +109,13 @@ export class Reader {
       const to = yield* wait(this.host.linkEnd(path));
       this.entries.push(to === null ? { path, kind: "linkOutside" } : { path, kind: "link", to });
     } catch (error) {
-      this.refuse(path, `is a link that leads nowhere (${causeOf(error)}); fix or delete it`);
+      const problem = `is a link that leads nowhere (${causeOf(error)}); fix or delete it`;
+      this.entries.push({
+        path,
+        kind: "unreadable",
+        problem,
+        to: error instanceof DanglingLink ? error.to : undefined,
+      });
     }
   }
 
@@ -118,7 +128,7 @@ export class Reader {
       this.refuse(path, "is past the limit of 1 GiB for all agent files together");
     } else {
       this.append(file.contents);
-      this.entries.push({ path, kind: "file", size: file.contents.length, mode: file.mode });
+      this.entries.push({ path, kind: "file", size: file.contents.length, mode: file.mode, inode: file.inode });
     }
   }
 

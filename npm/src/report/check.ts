@@ -11,11 +11,14 @@ const STATES = { created: "missing", updated: "outdated", removed: "leftover" } 
 
 export function problemsOf({ plan, result, touched }: Translation): Problem[] {
   const sourceOf = new Map(plan.sources.map((source) => [source.logicalId, source.path]));
-  const changes = result.files.flatMap(({ path, change }): Problem[] =>
-    change === "archived" ? [] : [{ problem: STATES[change], path, message: "" }],
+  const changes = result.files.flatMap(({ path, change, ignored }): Problem[] =>
+    // A fresh clone lacks the copies that git ignores.
+    change === "archived" || (ignored && change === "created") ? [] : [{ problem: STATES[change], path, message: "" }],
   );
   // The lock changes with every target, so it is named only when it is all that does.
-  const others = changes.length > 0 ? [] : [...new Set(touched)];
+  const named = new Set(result.files.map(({ path }) => path));
+  const isShared = (path: string): boolean => !named.has(path) && !/^\.lisa\/(local|archive)\//.test(path);
+  const others = changes.length > 0 ? [] : [...new Set(touched)].filter(isShared);
   const errors = plan.diagnostics.filter((said) => said.severity === "error");
   const pending = plan.pending.filter((item) => errors.length === 0 || item.reason !== "broken-source");
   return [

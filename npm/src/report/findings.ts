@@ -1,4 +1,4 @@
-import type { Diagnostic, FileChange, Plan, Untranslated } from "../generated/wire.ts";
+import type { Code, Conflict, Diagnostic, FileChange, Plan, Untranslated } from "../generated/wire.ts";
 import { distinct, firstOf, groupBy, tally } from "./words.ts";
 
 export interface Section {
@@ -10,9 +10,12 @@ export interface Section {
   room: number;
 }
 
+const OWN_SECTIONS: Code[] = ["leaked", "credential", "installed", "absent-for-now"];
+
 export function sections(plan: Plan, files: FileChange[]): Section[] {
   const said = (severity: Diagnostic["severity"]): Diagnostic[] =>
-    plan.diagnostics.filter((item) => item.severity === severity);
+    plan.diagnostics.filter((item) => item.severity === severity && !OWN_SECTIONS.includes(item.code));
+  const coded = (code: Code): Diagnostic[] => plan.diagnostics.filter((item) => item.code === code);
   return [
     {
       title: "Files",
@@ -21,6 +24,7 @@ export function sections(plan: Plan, files: FileChange[]): Section[] {
       room: 24,
     },
     { title: "Errors", all: said("error").map((error) => `${place(error)}: ${error.message}`), room: 10 },
+    { title: "Private text that got out", ...diagnostics([...coded("leaked"), ...coded("credential")]), room: 20 },
     {
       title: "Edited by hand, so left alone",
       all: plan.drift.map(
@@ -28,13 +32,7 @@ export function sections(plan: Plan, files: FileChange[]): Section[] {
       ),
       room: 20,
     },
-    {
-      title: "In conflict",
-      all: plan.conflicts.map(({ authoredIn, equivalent }) => {
-        return `${authoredIn.map((side) => side.path).join(equivalent ? " = " : " ≠ ")}`;
-      }),
-      room: 8,
-    },
+    { title: "In conflict", ...conflicts(plan.conflicts), room: 30 },
     { title: "Pending", ...untranslated(plan.pending, (item) => item.message), room: 6 },
     {
       title: "Dropped",
@@ -43,12 +41,28 @@ export function sections(plan: Plan, files: FileChange[]): Section[] {
     },
     { title: "Warnings", ...diagnostics(said("warning")), room: 5 },
     { title: "Loaded twice", ...duplicates(plan), room: 2 },
+    { title: "Left alone", ...diagnostics([...coded("installed"), ...coded("absent-for-now")]), room: 3 },
     { title: "Notes", ...notes(said("note")), room: 3 },
   ];
 }
 
 export function place({ path, line, column }: Diagnostic): string {
   return line === undefined ? path : `${path}:${line}:${column}`;
+}
+
+function conflicts(found: Conflict[]): Pick<Section, "all" | "brief"> {
+  const sides = ({ authoredIn, equivalent }: Conflict): string[] => [
+    authoredIn.map((side) => side.path).join(equivalent ? " = " : " ≠ "),
+    ...authoredIn.flatMap(({ path, restrictions }) =>
+      restrictions ? `  only ${path} has the restriction ${restrictions.join(", ")}` : [],
+    ),
+  ];
+  const diffOf = ({ diff = "" }: Conflict): string[] =>
+    diff
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => `  ${line.replaceAll("\t", "    ")}`);
+  return { all: found.flatMap((conflict) => [...sides(conflict), ...diffOf(conflict)]), brief: found.flatMap(sides) };
 }
 
 /** Counts by change and by the agent's folder, such as `.cursor/rules/`. */

@@ -12,23 +12,33 @@ export interface ReportOptions {
   /** What would apply a dry run's changes, if it has any. */
   applyCommand?: string;
   ignored?: string[];
+  staged?: boolean;
+  /** The project that the root lies inside, if it is not that project's root. */
+  around?: string;
+  /** Shows each conflict's diff, however long. */
+  diff?: unknown;
 }
 
 /** The original script's lines, then what they leave out. */
 export function describe(plan: Plan, result: Result | undefined, options: ReportOptions): string {
-  const { verbose, command, applyCommand, ignored = [] } = options;
+  const { verbose, command, applyCommand } = options;
   // A caller may pass objects that hold only the original script's keys.
-  const { dropped = [], drift = [], duplicates = [], diagnostics = [] } = plan;
-  const whole = { ...plan, dropped, drift, duplicates, diagnostics };
+  const { dropped = [], drift = [], duplicates = [], diagnostics = [], renamed = [] } = plan;
+  const whole = { ...plan, dropped, drift, duplicates, diagnostics, renamed };
   const found = sections(whole, result?.files ?? []);
   const native = verbose ? plan.native.map((item) => `${item.logicalId} -> ${item.to} (${item.path})`) : [];
-  const isShortened = !verbose && found.some((section) => section.all.length > section.room);
-  const steps = [...(applyCommand === undefined ? [] : [applyCommand]), ...nextSteps(whole, command)];
+  const isWhole = (section: Section): boolean => verbose || (Boolean(options.diff) && section.title === "In conflict");
+  const isShortened = found.some((section) => !isWhole(section) && section.all.length > section.room);
+  const steps = [
+    ...(applyCommand === undefined ? [] : [applyCommand]),
+    ...(options.staged ? unstaged(result) : []),
+    ...nextSteps(whole, command, result?.restorable),
+  ];
   const lines = [
     ...contractLines(plan, result),
-    ...block("Ignored arguments (see --help)", ignored),
+    ...misgivings(options),
     ...block("Changed during this run, so that write was skipped and planned again", result?.skipped ?? []),
-    ...found.flatMap((section) => block(section.title, verbose ? section.all : shorten(section))),
+    ...found.flatMap((section) => block(section.title, isWhole(section) ? section.all : shorten(section))),
     ...block("Read as they are", native),
     ...(isShortened ? ["  (--verbose lists everything)"] : []),
     ...block("Next", steps),
@@ -37,19 +47,32 @@ export function describe(plan: Plan, result: Result | undefined, options: Report
 }
 
 /** The verdict of `--check`, with a line for each problem. */
-export function describeCheck(
-  plan: Plan,
-  problems: string[],
-  { command, applyCommand, ignored = [] }: ReportOptions,
-): string {
+export function describeCheck(plan: Plan, problems: string[], options: ReportOptions): string {
+  const { command, applyCommand } = options;
   const agents = plan.targetAgents.join(", ");
   const verdict =
     problems.length === 0
       ? `Check passed: ${plan.sources.length} definition${plan.sources.length === 1 ? " is" : "s are"} in step for ${agents}.`
       : `Check failed for ${agents}:`;
-  const steps = [...(applyCommand === undefined ? [] : [applyCommand]), ...nextSteps(plan, command)];
-  const lines = [verdict, ...problems.map((line) => `  ${line}`), ...block("Ignored arguments (see --help)", ignored)];
+  const steps = [
+    ...(applyCommand === undefined || problems.length === 0 ? [] : [applyCommand]),
+    ...nextSteps(plan, command),
+  ];
+  const lines = [verdict, ...problems.map((line) => `  ${line}`), ...misgivings(options)];
   return [...lines, ...block("Next", steps)].map(printable).join("\n");
+}
+
+function unstaged(result: Result | undefined): string[] {
+  return result?.restorable ? ["# if a source below is only not staged, git add it and run this again"] : [];
+}
+
+function misgivings({ ignored = [], around }: ReportOptions): string[] {
+  return [
+    ...block("Ignored arguments (see --help)", ignored),
+    ...(around === undefined
+      ? []
+      : [`  This folder lies inside the project at ${around}. To run on that, give it as ROOT.`]),
+  ];
 }
 
 function shorten({ all, brief = all, room }: Section): string[] {

@@ -40,6 +40,7 @@ export async function copyAgentFiles(host: Host): Promise<MemoryHost> {
         () => (host.linkEnd ?? cannotFollow).call(host, path),
         (link) => ({ link }),
       ),
+    git: (questions) => host.git?.(questions) ?? [],
     write: refuse,
     remove: refuse,
     removeFolderIfEmpty: refuse,
@@ -58,7 +59,7 @@ export async function copyAgentFiles(host: Host): Promise<MemoryHost> {
   );
   const query = { agentFiles: { paths: [...seen.keys()], links: links as [string, string][] } };
   const copy = new MemoryHost();
-  for (const path of (await ask("agentFiles", query)).paths) {
+  for (const path of (await ask("agentFiles", query, host)).paths) {
     const entry = seen.get(path);
     if (entry !== undefined) copy.set(path, entry);
   }

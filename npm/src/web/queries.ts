@@ -1,14 +1,16 @@
 import { drive, expect } from "../driver.ts";
 import { start } from "../flow.ts";
 import type { AgentName, Answer, Part, Query } from "../generated/wire.ts";
+import type { Host } from "../host/host.ts";
 import { MemoryHost } from "../host/memory.ts";
 import { engine } from "./engine.ts";
 
 export async function ask<Name extends Answer["query"]>(
   name: Name,
   query: Query,
+  host: Host = new MemoryHost(),
 ): Promise<Extract<Answer, { query: Name }>> {
-  const { answer } = expect("answer", await start(drive(await engine(), new MemoryHost(), { query })));
+  const { answer } = expect("answer", await start(drive(await engine(), host, { query })));
   if (answer.query !== name) throw new TypeError(`the engine answered ${answer.query}`);
   return answer as Extract<Answer, { query: Name }>;
 }

@@ -72,10 +72,21 @@ pub(super) fn command_line(hook: &Hook, event: &str, command: &str, tag: &str, f
 /// The author's command, from the command line of a generated hook.
 pub fn command_in(generated: &str) -> Option<String> {
     let (start, word) = generated.split_once(COMMAND_MARK)?;
-    let word = if start.contains(RELAY_PATH) { word.replace(INERT_DOLLAR, "$") } else { word.to_owned() };
-    let command = word
+    unquoted(word, start.contains(RELAY_PATH))
+}
+
+/// What follows `start` in the option that begins with it.
+pub(super) fn option_in(generated: &str, start: &str) -> Option<String> {
+    let options = generated.split_once(COMMAND_MARK)?.0;
+    let rest = options.split_once(&format!(" {start}"))?.1;
+    unquoted(rest.split(" --").next()?, options.contains(RELAY_PATH))
+}
+
+fn unquoted(word: &str, is_relayed: bool) -> Option<String> {
+    let word = if is_relayed { word.replace(INERT_DOLLAR, "$") } else { word.to_owned() };
+    let text = word
         .strip_prefix('\'')
         .and_then(|rest| rest.strip_suffix('\''))
         .map_or(word.to_owned(), |inner| inner.replace(r"'\''", "'"));
-    Some(command).filter(|command| quote(command) == word || format!("'{command}'") == word)
+    Some(text).filter(|text| word.is_empty() || quote(text) == word || format!("'{text}'") == word)
 }

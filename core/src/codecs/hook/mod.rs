@@ -1,10 +1,12 @@
 //! Hooks. A script expects its own agent's payload, so every copy runs it through one generated adapter.
 
 mod line;
+mod original;
 mod read;
 mod write;
 
 pub use line::{command_in, scripts};
+pub use original::{original, read_copy};
 pub use read::{Handler, handlers};
 pub use write::{Destination, write};
 

@@ -21,6 +21,8 @@ pub struct Handler {
     pub command_key: Option<&'static str>,
     /// The event, matcher and handler, for hashing.
     pub written: Value,
+    /// It, or its group, bears Lisa's marker.
+    pub is_installed: bool,
 }
 
 impl Handler {
@@ -78,7 +80,9 @@ pub fn handlers(root: &Fields, text: &str, path: &str, format: &Hooks) -> Result
                     .find(|key| member.get(key).is_some_and(Value::is_string));
                 let hook = Hook { enabled, ..read_hook(&event, matcher.as_deref(), handler, format) };
                 let written = serde_json::json!([event, matcher, member]);
-                handlers.push(Handler { hook, key: key.clone(), index, position, command_key, written });
+                let is_installed =
+                    [element, member].iter().filter_map(|own| own.as_object()).any(crate::scan::is_marked);
+                handlers.push(Handler { hook, key: key.clone(), index, position, command_key, written, is_installed });
             }
         }
     }

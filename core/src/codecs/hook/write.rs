@@ -67,12 +67,24 @@ pub fn write(hook: &Hook, id: &str, author: &Hooks, to: &Destination, remarks: &
     }
 
     let name = format!("cross-pollinate-{}", id.split_once(':').map_or(id, |(_, name)| name).replace('/', "-"));
+    Ok(placed(handler, (own_event, is_tool_event), matcher, (name, tag), to))
+}
+
+/// A handler in its agent's layout. It gets `name` where hooks have names, and is found by `tag` in a list.
+pub(super) fn placed(
+    handler: Fields,
+    (own_event, is_tool_event): (&str, bool),
+    matcher: Option<String>,
+    (name, tag): (String, String),
+    to: &Destination,
+) -> Claim {
+    let format = to.format;
     if format.layout == HookLayout::Listed {
         let pattern = matcher.map(|names| format!("re:{names}"));
         let mut element = fields([("name", name.into()), ("type", own_event.into()), ("match", pattern.into())]);
         element.extend(handler.into_iter().filter(|(key, _)| key != "type"));
         let claim = Claim::value(to.file, Slot::Item(vec!["hooks".to_owned()], tag), element.into());
-        return Ok(Claim { self_evident: true, ..claim });
+        return Claim { self_evident: true, ..claim };
     }
     let is_grouped = format.layout == HookLayout::Grouped || (format.layout == HookLayout::Named && is_tool_event);
     let mut element = fields([("matcher", matcher.into())]);
@@ -87,7 +99,7 @@ pub fn write(hook: &Hook, id: &str, author: &Hooks, to: &Destination, remarks: &
         _ => Claim::value(to.file, Slot::Item(list, tag), element.into()),
     };
     let seed = if format.layout == HookLayout::Flat { "{\n  \"version\": 1\n}\n" } else { "" };
-    Ok(Claim { seed, self_evident: true, ..claim })
+    Claim { seed, self_evident: true, ..claim }
 }
 
 /// Narrows the calls that start the adapter. `None` starts it for all, and leaves the choice to it.

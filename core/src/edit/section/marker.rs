@@ -49,7 +49,9 @@ pub struct Marker {
 }
 
 pub fn parse(line: &str, comments: Comments) -> Option<Marker> {
+    // A formatter may have indented an end marker into the list above it.
     let inner = line
+        .trim_start_matches(SPACE)
         .strip_prefix(comments.open())?
         .strip_prefix(OWNER)?
         .trim_end_matches(SPACE)
@@ -57,6 +59,7 @@ pub fn parse(line: &str, comments: Comments) -> Option<Marker> {
     [Edge::Begin, Edge::End]
         .into_iter()
         .find_map(|edge| Some(Marker { edge, id: decode(inner.strip_prefix(edge.word())?) }))
+        .filter(|marker| marker.edge == Edge::End || !line.starts_with(SPACE))
 }
 
 pub fn print(edge: Edge, id: &str, comments: Comments) -> String {
@@ -65,17 +68,19 @@ pub fn print(edge: Edge, id: &str, comments: Comments) -> String {
 
 /// Adds a backslash to a body line that looks like a marker, or like one that was neutralised before.
 pub fn neutralise(line: &str, comments: Comments) -> Cow<'_, str> {
-    lookalike(line, comments).map_or(line.into(), |rest| [comments.open(), "\\", rest].concat().into())
+    lookalike(line, comments).map_or(line.into(), |(start, rest)| [start, "\\", rest].concat().into())
 }
 
 pub fn restore(line: &str, comments: Comments) -> Cow<'_, str> {
     lookalike(line, comments)
-        .and_then(|rest| rest.strip_prefix('\\'))
-        .map_or(line.into(), |rest| [comments.open(), rest].concat().into())
+        .and_then(|(start, rest)| Some([start, rest.strip_prefix('\\')?].concat().into()))
+        .unwrap_or(line.into())
 }
 
-fn lookalike(line: &str, comments: Comments) -> Option<&str> {
-    line.strip_prefix(comments.open()).filter(|rest| rest.trim_start_matches('\\').starts_with(OWNER))
+/// The line, split after the start of its comment.
+fn lookalike(line: &str, comments: Comments) -> Option<(&str, &str)> {
+    let rest = line.trim_start_matches(SPACE).strip_prefix(comments.open())?;
+    rest.trim_start_matches('\\').starts_with(OWNER).then(|| line.split_at(line.len() - rest.len()))
 }
 
 fn encode(id: &str) -> String {

@@ -18,17 +18,29 @@ fn block(id: &str, body: &str) -> String {
 
 #[test]
 fn appends_after_one_blank_line() {
-    assert_eq!(block("a", "x"), format!("{BEGIN}\nx\n{END}"));
-    assert_eq!(edit("", |all| all.set("a", "x")), format!("{BEGIN}\nx\n{END}\n"));
-    assert_eq!(edit("t", |all| all.set("a", "x")), format!("t\n\n{BEGIN}\nx\n{END}"));
-    assert_eq!(edit("t\r\n", |all| all.set("a", "x")), format!("t\r\n\r\n{BEGIN}\r\nx\r\n{END}\r\n"));
+    assert_eq!(block("a", "x"), format!("{BEGIN}\n\nx\n\n{END}"));
+    assert_eq!(edit("", |all| all.set("a", "x")), format!("{BEGIN}\n\nx\n\n{END}\n"));
+    assert_eq!(edit("t", |all| all.set("a", "x")), format!("t\n\n{BEGIN}\n\nx\n\n{END}"));
+    assert_eq!(edit("t\r\n", |all| all.set("a", "x")), format!("t\r\n\r\n{BEGIN}\r\n\r\nx\r\n\r\n{END}\r\n"));
+}
+
+#[test]
+fn sections_come_out_sorted_around_the_text_between_them() {
+    let [a, b, c, d] = ["a", "b", "c", "d"].map(|id| block(id, "x"));
+    let added = edit(&format!("{c}\n\nt\n\n{a}\n"), |all| ["d", "b"].iter().for_each(|id| all.set(id, "x")));
+    assert_eq!(added, format!("{a}\n\nt\n\n{b}\n\n{c}\n\n{d}\n"));
+}
+
+#[test]
+fn an_end_marker_that_a_formatter_indented_still_ends_its_section() {
+    assert_eq!(Sections::parse(&format!("{BEGIN}\n\n- x\n  {END}\n")).unwrap().get("a"), Some("- x"));
 }
 
 #[test]
 fn a_formatters_padding_is_no_change() {
     let text = format!("t\n\n{BEGIN}  \n\n  x\n\n{END}\nu\n");
     assert_eq!(edit(&text, |all| all.set("a", "  x")), text);
-    assert_eq!(edit(&text, |all| all.set("a", "y")), format!("t\n\n{BEGIN}\ny\n{END}\nu\n"));
+    assert_eq!(edit(&text, |all| all.set("a", "y")), format!("t\n\n{BEGIN}\n\ny\n\n{END}\nu\n"));
     assert_eq!(edit(&text, |all| all.remove("a")), "t\n\nu\n");
 }
 

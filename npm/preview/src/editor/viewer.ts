@@ -35,7 +35,8 @@ export class Viewer {
 
     const [first, end] = shown.lines ?? [1, 0];
     const marks = Array.from({ length: end - first + 1 }, (_, at): LineMark => ({ line: first + at, tone: "part" }));
-    const moved = isOther || first !== (last.lines?.[0] ?? 1);
+    // A part that an edit has only pushed down must not take the view away from that edit.
+    const moved = isOther || (last.text === shown.text && first !== (last.lines?.[0] ?? 1));
     view.dispatch(
       markLines(view.state, shown.against === undefined ? marks : []),
       moved ? scrollToLine(view.state, first) : {},
