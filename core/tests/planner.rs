@@ -147,7 +147,8 @@ proptest! {
         prop_assert!(sources.iter().all(|(path, bytes)| project[path] == *bytes));
         project.retain(|path, _| !sources.contains_key(path));
         sync(&mut project);
-        project.remove(".lisa/cross-pollination.lock.json");
+        // The last copies of the deleted sources are in the archive.
+        project.retain(|path, _| path != ".lisa/cross-pollination.lock.json" && !path.starts_with(".lisa/archive/"));
         prop_assert_eq!(project, people);
     }
 
