@@ -144,6 +144,18 @@ test("a first run on formatted sources leaves Prettier nothing to change in Mark
   repository.sh("prettier --check '**/*.md' '.*/**/*.{md,yaml}' .lisa/cross-pollination.lock.json");
 });
 
+for (const ignored of ["SKILL.md", "notes.md"]) {
+  test(`a fresh clone passes when ${ignored} of a formatted copy is ignored`, () => {
+    const repository = Repository.synced({
+      ".claude/skills/ship/SKILL.md": skill("ship", UNTIDY),
+      ".claude/skills/ship/notes.md": "Tidy.\n",
+    });
+    const copy = `.agents/skills/ship/${ignored}`;
+    repository.sh(`prettier --write .; echo /${copy} > .gitignore; git rm --quiet --cached ${copy}`);
+    repository.sync().clone().run("--check");
+  });
+}
+
 test("an edit of a formatted copy is still an edit, and can be adopted", () => {
   const repository = Repository.synced({
     ".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\n* one\n\nTwo.\n\nThree.\n",

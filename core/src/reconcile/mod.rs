@@ -76,7 +76,7 @@ pub fn reconcile<'a>(
     }
     result.notice_added_files(files);
     result.spare_what_edits_need(ledger);
-    result.keep_folder_hashes(ledger);
+    result.keep_folder_hashes(files, ledger);
     result
 }
 
@@ -120,7 +120,8 @@ impl<'a> Reconciled<'a> {
             {
                 // So that a formatter leaves the lock with nothing to catch up on.
                 let is_reformatted = std::mem::replace(&mut written.hash, last.hash.clone()) != last.hash;
-                self.reformatted.extend(claim.folder.as_ref().filter(|_| is_reformatted).map(|own| own.path.as_str()));
+                let folder = claim.folder.as_ref().filter(|_| is_reformatted && !files.snapshot.is_private(&spot.0));
+                self.reformatted.extend(folder.map(|own| own.path.as_str()));
             }
         }
         let mut records: Vec<Record> = Vec::with_capacity(1);
@@ -194,10 +195,11 @@ impl<'a> Reconciled<'a> {
         self.findings.extend(added);
     }
 
-    /// A folder's hash changes only with those of its files.
-    fn keep_folder_hashes(&mut self, ledger: &Ledger) {
+    /// A folder's hash changes only with those of its files. Ignored ones have no say, since other clones lack them.
+    fn keep_folder_hashes(&mut self, files: &Files, ledger: &Ledger) {
         let is_changed = |((real, slot), finding): &(&Spot, &Finding)| {
-            finding.verdict != Verdict::Keep || ledger.get(real, slot).is_none_or(|old| old.hash != finding.record.hash)
+            let is_as_before = ledger.get(real, slot).is_some_and(|old| old.hash == finding.record.hash);
+            (finding.verdict != Verdict::Keep || !is_as_before) && !files.snapshot.is_private(real)
         };
         let in_folders =
             || self.findings.iter().filter(|(_, finding)| self.reformatted.contains(finding.record.target()));
