@@ -1,6 +1,10 @@
 // `node gateway.mjs [FOLDER [tuning] [held-out]] [latency]`: what stays of the Claude Code transcripts in FOLDER once
 // their turns have left the window, and at what cost. It measures what a model is sent, not what a model would answer.
 // `--at-once` skips the turns before the cut, and `--misses` lists what is not kept whole.
+//
+// The published figures are from the branch `entire/checkpoints/v1` of entireio/cli. Claude Code summarised 56 of those
+// sessions, and a hash of their ids gives 29 to tuning and holds out 27. Each is cut at its last summary and sent to a
+// scripted model with a window of 100,000 tokens.
 
 import { statSync } from "node:fs";
 import { parseArgs } from "node:util";

@@ -1,5 +1,7 @@
 // `npm run bench:knowledge -- FOLDER`: prints Markdown tables of how well contradictions and rules are found, and how
-// fast. FOLDER holds the public conversations that docs/accuracy.md names.
+// fast. FOLDER holds two public sets: the `full.jsonl` files under 4 MiB on the branch `entire/checkpoints/v1` of
+// entireio/cli, and `.specstory/history/` across the git history of edobry/minsky. They are split by conversation, and
+// a repeated message counts once. The rules have been fitted to both halves; docs/accuracy.md says what to expect.
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";

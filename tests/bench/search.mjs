@@ -1,5 +1,13 @@
-// `npm run bench:search -- FOLDER [--held-out]`: scores recall and surfacing on public data. docs/accuracy.md says what the
-// folder holds. Without `--held-out`, only the half that may be used for tuning is scored.
+// `npm run bench:search -- FOLDER [--held-out]`: scores recall and surfacing on public data, split by conversation or
+// by commit. Without `--held-out`, only the half that may be used for tuning is scored. FOLDER holds:
+//
+//   locomo/            the ten dialogues in `data/` of snap-research/locomo, with its authors' questions and evidence
+//   lore.md            the `.lore.md` of getsentry/cli at e49c48669, which has 192 entries
+//   commits.txt        that commit's `git log --no-merges --format='%H %s'`
+//   entire/, minsky/   the conversations that knowledge.mjs names
+//
+// Recall is asked LoCoMo's questions of categories 1 to 4, word for word. The typed messages come from other projects
+// than `lore.md`, so only its rules about working habits can be relevant to them.
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
@@ -15,7 +23,7 @@ const BUDGET_TOKENS = 1500;
 
 const { values, positionals } = parseArgs({ options: { "held-out": { type: "boolean" } }, allowPositionals: true });
 const [folder] = positionals;
-if (folder === undefined) throw new Error("give the folder with the public data; docs/accuracy.md lists it");
+if (folder === undefined) throw new Error("give the folder with the public data; the top of this script lists it");
 const half = values["held-out"] ? 1 : 0;
 
 /** Whether a note is relevant to a message, by a hash of the two. Model-labelled. */

@@ -1,5 +1,17 @@
 // `npm run bench [-- --cases edited,watch --sizes 20,200 --rounds N --no-wasm --no-peers --no-corpus --dist DIR]`: prints
 // timings as Markdown tables. Not a test, so a missed target is no failure.
+//
+// A whole run takes up to ten minutes, needs `sync` and `tar`, and installs the peers in the tool cache. Without
+// `--no-corpus` it also times the real projects in `$CROSS_POLLINATE_SHARED/corpus/*.tar.gz`.
+//
+// Each figure is the median wall time of a whole process with a warm file cache. cases.mjs sets the number of samples,
+// which is only one at 20,000 definitions. A generated project has equal numbers of Claude skills, rules, subagents
+// and commands of 1 to 4 KB, five MCP servers and three hooks, and is written for `fleet`.
+//
+// The tools do different work, so each time comes with the number of files written. We write no copy where an agent
+// reads another's file, and ruler has no commands or hooks. Both peers take only Claude's files as sources, so they have
+// little to do on a real project for another agent. tools.mjs has their command lines. All run on the same Node,
+// although rulesync declares Node 22.
 
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
