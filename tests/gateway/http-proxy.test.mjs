@@ -75,7 +75,7 @@ test("HTTP_PROXY gets plain requests, but none for a local model", async (t) => 
   assert.deepEqual(await through({ HTTP_PROXY: proxy.url }, far), [[far + PATHS.chat], [`${far}/v1/other`]]);
 });
 
-test("a proxy that wants a login, is down or is no address is named, and its password is not", async (t) => {
+test("a proxy that wants a login, is down, is SOCKS or is no address is named, and its password is not", async (t) => {
   const [strict, down] = [await serve((_, response) => response.writeHead(407).end()), await serve(echo)];
   t.after(strict.close);
   strict.server.on("connect", (_, socket) => socket.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n"));
@@ -84,6 +84,7 @@ test("a proxy that wants a login, is down or is no address is named, and its pas
   for (const [env, wanted] of [
     [{ HTTPS_PROXY: login(strict) }, /^lore gateway: the proxy in HTTPS_PROXY asks for a login \(407\)/],
     [{ ALL_PROXY: login(down) }, /^lore gateway: no answer from \S+ through the proxy in ALL_PROXY: .*ECONNREFUSED/],
+    [{ ALL_PROXY: login(down).replace("http", "socks5") }, /ALL_PROXY is a SOCKS proxy.*nothing was sent/],
     [{ https_proxy: "http://me:hunter2@127.0.0.1:port" }, /^lore gateway: the proxy in https_proxy is no http/],
   ]) {
     const gateway = await startGateway(makePlace(), upstream.url, [], { ...trust, ...env });

@@ -37,8 +37,15 @@ function agentFor(upstream: URL): Agent | undefined {
   // The proxy could read all of it, and could not reach a local model.
   if (isPlain && THIS_MACHINE.test(upstream.hostname)) return undefined;
   const named = getProxyForUrl(upstream.origin);
-  // ALL_PROXY often names a SOCKS proxy for other programs, which is no reason to fail.
-  if (!named || /^socks/i.test(named)) return undefined;
+  if (!named) return undefined;
+  if (/^socks[0-9a-z]*:\/\//i.test(named)) {
+    const variable = isPlain ? "HTTP_PROXY" : "HTTPS_PROXY";
+    throw new CrossPollinateError(
+      "config",
+      `${proxyName(upstream)} is a SOCKS proxy, which the gateway cannot use, so nothing was sent. ` +
+        `Set ${variable} to an http:// proxy, or add ${upstream.hostname} to NO_PROXY to connect directly.`,
+    );
+  }
   // The library gives a bare host the upstream's scheme, where curl takes HTTP.
   const address = Object.values(process.env).includes(named) ? named : named.replace(/^https:/, "http:");
   if (!/^https?:/i.test(address) || !URL.canParse(address)) {
