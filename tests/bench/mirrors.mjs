@@ -38,7 +38,7 @@ function seed({ a, site, graph, onRemote }) {
   for (let at = 0; at < FILES; at += 500) {
     query(
       graph,
-      `INSERT INTO files SELECT ${columns}, NULL, NULL, column5, '', NULL, 0, column1 FROM (VALUES ${rows.slice(at, at + 500)})`,
+      `INSERT INTO files SELECT ${columns}, NULL, NULL, column5, '', NULL, 0, column1, NULL FROM (VALUES ${rows.slice(at, at + 500)})`,
     );
   }
 }

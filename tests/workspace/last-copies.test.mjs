@@ -1,7 +1,7 @@
 // What a restored backup must not take away, and what a store of everything must not share.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { writeFiles } from "../support/project.mjs";
@@ -57,10 +57,26 @@ test("a pull keeps the newer copy after a remote is restored in its place, also 
   }
 });
 
+test("a pull keeps a copy that a restored graph has never heard of", async () => {
+  const { a, b, folder, remote } = await drivenTeam();
+  const [oldFiles, oldGraph] = ["old files", "old.db"].map((name) => join(folder, name));
+  cpSync(remote, oldFiles, { recursive: true });
+  await a.json("backup", oldGraph);
+  await b.storeAll({ "wip/a.md": "Ben's" });
+  rmSync(remote, { recursive: true });
+  cpSync(oldFiles, remote, { recursive: true });
+  for (const { env } of [a, b]) env.PORTUNI_GRAPH_URL = oldGraph;
+  for (const device of [a, b]) await device.json("remote", "add", "team", remote);
+  await a.storeAll({ "wip/a.md": "Ana's" });
+  assert.deepEqual(await keptByPull(b), ["Ben's"]);
+});
+
 test("a pull keeps no copy of what was erased, or written over on the remote", async () => {
   const { a, b, onRemote } = await drivenTeam({ "wip/a.md": "secret" });
   await a.json("erase", "site", "wip/a.md", "--yes");
   await a.storeAll({ "wip/a.md": "harmless" });
+  // No rule rests on a file's times, and this gives it a new one.
+  chmodSync(join(b.mirror, "wip/a.md"), statSync(join(b.mirror, "wip/a.md")).mode);
   assert.deepEqual(await keptByPull(b), [null]);
   for (const text of ["by hand", "by hand again"]) {
     writeFiles(onRemote, { "wip/a.md": text });

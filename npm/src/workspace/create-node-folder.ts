@@ -20,7 +20,7 @@ import {
   requireRegistered,
   rootOf,
 } from "./node-folders.ts";
-import { serverOrigin } from "./registry.ts";
+import { forgettingPath, serverOrigin } from "./registry.ts";
 import { requireApartFromRemotes } from "./remotes/manage.ts";
 import { nodeFoldersRoot, TOKEN_VARIABLE } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
@@ -79,7 +79,7 @@ async function outdatedStates(
   for (const { path, base_hash } of await registry.all<{ path: string; base_hash: string | null }>(sql, next.node.id)) {
     const found = await readExactly(next, path);
     if (found && (found.hash === base_hash || found.hash === (await readExactly(earlier, path))?.hash)) continue;
-    outdated.push({ sql: "DELETE FROM file_state WHERE node_id = ? AND path = ?", args: [next.node.id, path] });
+    outdated.push(forgettingPath({ node_id: next.node.id, path }));
   }
   return outdated;
 }

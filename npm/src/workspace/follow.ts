@@ -1,7 +1,6 @@
 // The mirror's side of a move or deletion. Only a copy that was not edited here ever goes.
 
 import { join } from "node:path";
-import { statsOf } from "./disk.ts";
 import type { StoredFile } from "./graph/files.ts";
 import { vacatedAround } from "./graph/vacated.ts";
 import { isErased, versionsOfFile, versionsWith } from "./graph/versions.ts";
@@ -33,12 +32,12 @@ async function isInVersion(workspace: Workspace, { node }: NodeFolder, root: str
 
 /**
  * Whether an unedited copy that `incoming` is to replace may be the last of its bytes, as after a backup was restored.
- * Bytes that a person has pruned, erased or written over on the remote do not count.
+ * Bytes that a person has erased, or written over on the remote, do not count.
  */
 export async function isLastCopy(
   workspace: Workspace,
   nodeFolder: NodeFolder,
-  { root, path }: Target,
+  { root, baseFileId }: Target,
   { hash }: LocalFile,
   incoming: StoredFile,
 ): Promise<boolean> {
@@ -49,9 +48,7 @@ export async function isLastCopy(
     const goesBack = versions.some(({ hash, version }) => hash === incoming.hash && version < own.version);
     return goesBack || own.version_id !== null;
   }
-  // What was pruned or erased is older than the history that is left. What a restored graph lacks is newer.
-  const written = statsOf(join(nodeFolder.local_path, path))?.ctimeMs ?? 0;
-  return versions.some(({ at }) => Date.parse(at) < written);
+  return baseFileId === null || !(await isErased(workspace.graph, baseFileId));
 }
 
 /** Takes the copy that was `seen` out of the mirror. Bytes that stand nowhere else are set aside, unless they were erased. */
@@ -88,7 +85,7 @@ export async function followMoves(
     if (!old.vacated || seen?.hash !== old.base) continue;
     if (old.vacated.file_id === id) movedFrom = path;
     if (old.vacated.file_id === id && isFree(nodeFolder, path, target.path)) {
-      await registry.batch([settingBase(target, old.base, old.baseIsExecutable)]);
+      await registry.batch([settingBase(target, old.base, old.baseIsExecutable, target.stored)]);
       renameLocal(nodeFolder, path, target.path);
       await forgetPath(registry, old);
     } else await retire(workspace, nodeFolder, old, old.vacated.file_id, seen);

@@ -5,7 +5,7 @@ import { vacatedOf } from "./graph/vacated.ts";
 import { isErased } from "./graph/versions.ts";
 import type { NodeFolder } from "./node-folders.ts";
 import type { FileReport, Status } from "./status.ts";
-import { pathsOf, targetAt } from "./target.ts";
+import { mayBePrivate, pathsOf, targetAt } from "./target.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Moves those files from `files` to `skipped`. */
@@ -17,11 +17,14 @@ export async function holdBack(
 ): Promise<Status> {
   const { graph } = workspace;
   const vacatedPaths = new Set(pathsOf(nodeFolder.node, await vacatedOf(graph, nodeFolder.node)));
-  const mayBePrivate = (path: string): boolean => !resources && ask({ call: "place", path }).status === "resource";
+  const isGuarded = (path: string): boolean => !resources && ask({ call: "place", path }).status === "resource";
   const reasonFor = async ({ state, path }: FileReport): Promise<string | undefined> => {
-    if (state === "conflict" && mayBePrivate(path)) {
-      const { base } = await targetAt(workspace, nodeFolder, path);
-      if (base === null) return "is private, and the team has another file of that name. Rename yours, and then pull.";
+    if ((state === "conflict" || state === "to_push") && isGuarded(path)) {
+      const target = await targetAt(workspace, nodeFolder, path);
+      // With no base, a file to push is the same as the stored one.
+      if (mayBePrivate(target) && (state === "conflict" || target.base !== null)) {
+        return "is private, and the team has another file of that name. Rename yours, and then pull.";
+      }
     }
     if (state === "new_local" && vacatedPaths.has(path)) {
       const { base, vacated } = await targetAt(workspace, nodeFolder, path);
@@ -29,7 +32,7 @@ export async function holdBack(
         return "is your edited copy of a file that was erased. Remove it, or store it by name to share it again.";
       }
       // Nothing tells an edited copy from a new file that has taken its name.
-      if (base !== null && mayBePrivate(path)) {
+      if (base !== null && isGuarded(path)) {
         return "is private, as the team's file of that name was deleted or moved. Store it by name to share it.";
       }
     }

@@ -5,6 +5,7 @@ import { ask } from "./core.ts";
 import { below, isExecutable, realPath, statsOf } from "./disk.ts";
 import { command, refusal } from "./errors.ts";
 import { listNodes } from "./graph/nodes.ts";
+import { noticeNewcomers } from "./newcomers.ts";
 import { absolutePath } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -72,6 +73,7 @@ export async function requireNodeFolder(workspace: Workspace, node: Node): Promi
   const nodeFolder = await requireRegistered(workspace, node);
   if (isMissing(nodeFolder))
     throw refusal(`the mirror of ${node.name} is missing at ${nodeFolder.local_path}. ${remedyForMissing(node)}`);
+  await noticeNewcomers(workspace, nodeFolder);
   return nodeFolder;
 }
 

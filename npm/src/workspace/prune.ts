@@ -5,7 +5,7 @@ import { digest } from "./bytes.ts";
 import { ask } from "./core.ts";
 import { command, refusal } from "./errors.ts";
 import { filesOf } from "./graph/files.ts";
-import { dropVersions, isCommitted, type Version, versionsOf } from "./graph/versions.ts";
+import { dropVersions, isCommitted, markErased, type Version, versionsOf } from "./graph/versions.ts";
 import { findStrays, type ListedVersion, listed, readHistory, versionsAt } from "./history.ts";
 import { readExactly, removeLocal } from "./local-files.ts";
 import { folderOf, listNodeFolders, rootOf } from "./node-folders.ts";
@@ -111,6 +111,7 @@ export async function erase(workspace: Workspace, node: Node, path: string, yes:
   for (const name of new Set(doomed.map(({ remote_name }) => remote_name))) {
     await eraseStaged(await openRemote(workspace, name), hashes);
   }
+  await markErased(graph, [...ids]);
   await destroy(
     workspace,
     node,

@@ -100,7 +100,7 @@ async function attempt(
   const changed = hasNewBytes || moved_from !== null || (mode !== null && mode !== local?.executable);
   const stamp = changed ? null : (local?.lastingStamp ?? null);
   await workspace.registry.batch([
-    settingBase(target, stored.hash, Boolean(stored.executable)),
+    settingBase(target, stored.hash, Boolean(stored.executable), stored),
     cachingHash(target, stamp, stored.hash),
   ]);
   return { ...transferred(stored, path, file), changed, moved_from, kept_local: kept ?? displaced };

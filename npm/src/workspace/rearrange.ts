@@ -10,7 +10,7 @@ import { isFree, readExactly, renameLocal } from "./local-files.ts";
 import type { NodeFolder } from "./node-folders.ts";
 import { forgetPath, settingBase } from "./registry.ts";
 import { surveyMirror } from "./status.ts";
-import { isStored, pathsOf, type Target, type Transferred, targetAt, transferred } from "./target.ts";
+import { isStored, mayBePrivate, pathsOf, type Target, type Transferred, targetAt, transferred } from "./target.ts";
 import { recordDeletion, recordMove, sweep } from "./vacate.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -41,8 +41,9 @@ export async function move(
     const [old, target] = [await targetAt(workspace, nodeFolder, oldPath), await targetAt(workspace, nodeFolder, path)];
     const stored = isStored(old) ? await recordMove(workspace, nodeFolder, old, target, leaving) : target.stored;
     if (stored === undefined) throw notStored(nodeFolder, oldPath);
-    if (await readExactly(nodeFolder, oldPath)) {
-      await workspace.registry.batch([settingBase(target, old.base, old.baseIsExecutable)]);
+    const local = await readExactly(nodeFolder, oldPath);
+    if (local && (!mayBePrivate(old) || [old.base, stored.hash].includes(local.hash))) {
+      await workspace.registry.batch([settingBase(target, old.base, old.baseIsExecutable, stored)]);
       renameLocal(nodeFolder, oldPath, path);
     }
     await forgetPath(workspace.registry, old);
@@ -68,7 +69,9 @@ async function unfinishedMoves(
   from: string,
 ): Promise<[string, string][]> {
   const moves: [string, string][] = [];
-  for (const { path, vacated } of await leftBehind(workspace, nodeFolder, from)) {
+  for (const old of await leftBehind(workspace, nodeFolder, from)) {
+    const { path, vacated } = old;
+    if (mayBePrivate(old) && (await readExactly(nodeFolder, path))?.hash !== old.base) continue;
     const file = await fileById(workspace.graph, vacated?.file_id ?? "");
     const [to] = pathsOf(nodeFolder.node, file ? [file] : []);
     if (to && isFree(nodeFolder, path, to)) moves.push([path, to]);

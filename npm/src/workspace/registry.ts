@@ -4,6 +4,7 @@ import type { InStatement } from "@libsql/client";
 import { openDatabaseFile } from "../database/file.ts";
 import type { Schema } from "../database/schema.ts";
 import { Database } from "./database.ts";
+import type { StoredFile } from "./graph/files.ts";
 import { DEFAULT_PORT, registryPath } from "./settings.ts";
 
 const REGISTRY_SCHEMA: Schema = {
@@ -44,6 +45,8 @@ const REGISTRY_SCHEMA: Schema = {
       // The remotes whose replacement this device has been told of.
       "CREATE TABLE told_remotes (remote_id TEXT PRIMARY KEY)",
     ],
+    // The stored file that the base is of, and its `arrival` then.
+    ["ALTER TABLE file_state ADD COLUMN base_file_id TEXT", "ALTER TABLE file_state ADD COLUMN base_arrival TEXT"],
   ],
 };
 
@@ -62,22 +65,38 @@ export interface NodePath {
 export interface Base {
   base: string | null;
   baseIsExecutable: boolean;
+  baseFileId: string | null;
 }
 
 export async function baseOf(registry: Database, { node_id, path }: NodePath): Promise<Base> {
-  const sql = "SELECT base_hash, base_executable FROM file_state WHERE node_id = ? AND path = ?";
-  const row = await registry.first<{ base_hash: string | null; base_executable: number }>(sql, node_id, path);
-  return { base: row?.base_hash ?? null, baseIsExecutable: Boolean(row?.base_executable) };
+  type Row = { base_hash: string | null; base_executable: number; base_file_id: string | null };
+  const row = await registry.first<Row>("SELECT * FROM file_state WHERE node_id = ? AND path = ?", node_id, path);
+  return {
+    base: row?.base_hash ?? null,
+    baseIsExecutable: Boolean(row?.base_executable),
+    baseFileId: row?.base_file_id ?? null,
+  };
 }
 
-export function settingBase({ node_id, path }: NodePath, hash: string | null, executable: boolean): InStatement {
-  const sql = `INSERT INTO file_state (node_id, path, base_hash, base_executable) VALUES (?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET base_hash = excluded.base_hash, base_executable = excluded.base_executable`;
-  return { sql, args: [node_id, path, hash, Number(executable)] };
+export function settingBase(
+  { node_id, path }: NodePath,
+  hash: string | null,
+  executable: boolean,
+  file: StoredFile | undefined,
+): InStatement {
+  const sql = `INSERT INTO file_state (node_id, path, base_hash, base_executable, base_file_id, base_arrival)
+    VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET base_hash = excluded.base_hash, base_executable = excluded.base_executable,
+      base_file_id = excluded.base_file_id, base_arrival = excluded.base_arrival`;
+  return { sql, args: [node_id, path, hash, Number(executable), file?.id ?? null, file?.arrival ?? null] };
 }
 
-export function forgetPath(registry: Database, { node_id, path }: NodePath): Promise<void> {
-  return registry.run("DELETE FROM file_state WHERE node_id = ? AND path = ?", node_id, path);
+export function forgettingPath({ node_id, path }: NodePath): InStatement {
+  return { sql: "DELETE FROM file_state WHERE node_id = ? AND path = ?", args: [node_id, path] };
+}
+
+export async function forgetPath(registry: Database, at: NodePath): Promise<void> {
+  await registry.batch([forgettingPath(at)]);
 }
 
 export function cachingHash({ node_id, path }: NodePath, stamp: string | null, hash: string): InStatement {

@@ -3,6 +3,8 @@ import type { InStatement } from "@libsql/client";
 import type { FileState, FileSurvey, Listing, NodeLayout, Skipped, SurveyedFile } from "../generated/workspace.ts";
 import { ask } from "./core.ts";
 import { localStamp, walk, within } from "./disk.ts";
+import { filesOf } from "./graph/files.ts";
+import { noticeNewcomers } from "./newcomers.ts";
 import { isMissing, keepsModes, type NodeFolder } from "./node-folders.ts";
 import { cachingHash, settingBase } from "./registry.ts";
 import { openRemote, type Remote, routeOf } from "./remotes/index.ts";
@@ -105,7 +107,7 @@ async function survey(
   const node_id = nodeFolder.node.id;
   const layout = ask({ call: "layout", node: nodeFolder.node });
   const { root, sections } = layout;
-  const { stored, states, vacated, remotes } = await otherSides(workspace, node_id, layout, remoteNames);
+  const { stored, states, vacated, remotes } = await otherSides(workspace, nodeFolder, layout, remoteNames);
   const { table, skipped: unlisted } = walk(nodeFolder.local_path, sections, localStamp);
   const skipped = unlisted.filter(({ path }) => new_resources || !/^resources(\/|$)/.test(path));
   const local: Side = { table, hashes: [] };
@@ -127,7 +129,11 @@ async function survey(
     notes.push(note);
   }
   if (rehashed > 0) found = classify();
-  const agreed = found.agreed.map(([path, hash, executable]) => settingBase({ node_id, path }, hash, executable));
+  const rows = found.agreed.length > 0 ? await filesOf(workspace.graph, nodeFolder.node) : [];
+  const byPath = new Map(rows.map((row) => [row.remote_path, row]));
+  const agreed = found.agreed.map(([path, hash, executable]) =>
+    settingBase({ node_id, path }, hash, executable, byPath.get(`${root}/${path}`)),
+  );
   await registry.batch([...notes, ...agreed]);
   return { ...found, skipped: [...skipped, ...found.skipped], rehashed };
 }
@@ -135,11 +141,12 @@ async function survey(
 /** What the graph, the registry and the remotes hold. */
 async function otherSides(
   workspace: Workspace,
-  id: string,
+  nodeFolder: NodeFolder,
   { root, sections }: NodeLayout,
   remoteNames: string[],
 ): Promise<Record<"stored" | "states" | "vacated", Uint8Array> & { remotes: Map<string, Side> }> {
   const { graph, registry } = workspace;
+  const { id } = nodeFolder.node;
   const storedFields = ["id", "remote_name", "hash", "replaced_hashes", "remote_stamp", "executable", "remote_path"];
   const stored = await graph.table(storedFields, "files WHERE node_id = ?", id);
   const vacated = await graph.table(
@@ -147,6 +154,8 @@ async function otherSides(
     "vacated_paths WHERE node_id = ?",
     id,
   );
+  // After the graph is read, so that it misses no file of those.
+  await noticeNewcomers(workspace, nodeFolder);
   const stateFields = ["base_hash", "stamp", "nullif(hash, base_hash)", "base_executable", "path"];
   const states = await registry.table(stateFields, "file_state WHERE node_id = ?", id);
   const remotes = new Map<string, Side>();

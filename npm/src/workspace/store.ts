@@ -173,7 +173,7 @@ export async function put(
 
   if (keepsModes(nodeFolder) && executable !== null) setExecutable(file, executable);
   await workspace.registry.batch([
-    settingBase(target, content.hash, Boolean(executable)),
+    settingBase(target, content.hash, Boolean(executable), stored),
     cachingHash(target, source.file === file ? content.lastingStamp : null, content.hash),
   ]);
   // On some systems, two spellings are one file.

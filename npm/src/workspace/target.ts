@@ -21,6 +21,10 @@ export interface StoredTarget extends Target {
 
 export const isStored = (target: Target): target is StoredTarget => target.stored !== undefined;
 
+/** Whether a file at this path in the mirror may be a private one, and no copy of the team's. */
+export const mayBePrivate = ({ status, stored, base }: Target): boolean =>
+  status === "resource" && (stored === undefined || base === null);
+
 /** What became of one file in a store or pull. */
 export interface Transferred {
   file_id: string;

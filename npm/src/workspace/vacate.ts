@@ -64,7 +64,7 @@ export async function recordMove(
     const leftover = leftoverAt(old);
     const moved = await commit(graph, from.stored, revisionOf(from.stored, to, contents), { kind: "moved", leftover });
     if (moved === undefined) throw overtaken(from);
-    await registry.batch([settingBase(to, from.base, from.baseIsExecutable)]);
+    await registry.batch([settingBase(to, from.base, from.baseIsExecutable, moved)]);
     if (seen?.hash !== moved.hash || !(await isAsSeen(old))) {
       await sweep(workspace, nodeFolder.node);
       return moved;

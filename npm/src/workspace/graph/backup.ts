@@ -8,7 +8,8 @@ import { refusal } from "../errors.ts";
 import { isEmpty, openGraphFile, removeGraphFile } from "./open.ts";
 
 /** Each after those that it refers to. */
-const TABLES = "graph nodes retired_keys edges remotes remote_routes files file_versions vacated_paths".split(" ");
+const TABLES =
+  "graph nodes retired_keys edges remotes remote_routes files file_versions vacated_paths erased_files".split(" ");
 const ROWS_AT_ONCE = 200;
 
 export interface Copied {

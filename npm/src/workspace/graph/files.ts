@@ -18,6 +18,8 @@ export interface StoredFile {
   revision: number;
   /** Names the last change, so that of two simultaneous ones only one is made. */
   change_id: string;
+  /** The change that brought it to this path. Null if that was before an upgrade. */
+  arrival: string | null;
   /** Names the lasting copy on the remote. Null for bytes that a person put there. */
   version_id: string | null;
   /** The name of that copy, if the file has been moved since. */
@@ -29,7 +31,7 @@ export interface StoredFile {
   updated_at: string;
 }
 
-export type Revision = Omit<StoredFile, "revision" | "change_id" | "updated_at">;
+export type Revision = Omit<StoredFile, "revision" | "change_id" | "arrival" | "updated_at">;
 
 export interface Change {
   kind: "stored" | "restored" | "edited_on_remote" | "moved" | "deleted";
@@ -74,7 +76,9 @@ export async function commit(
   next: Revision,
   { kind, leftover }: Change,
 ): Promise<StoredFile | undefined> {
-  const row = { ...next, revision: (last?.revision ?? 0) + 1, change_id: crypto.randomUUID(), updated_at: now() };
+  const change_id = crypto.randomUUID();
+  const arrival = last?.remote_path === next.remote_path ? last.arrival : change_id;
+  const row = { ...next, revision: (last?.revision ?? 0) + 1, change_id, arrival, updated_at: now() };
   const [columns, values] = [Object.keys(row), Object.values(row)];
   const swap = last
     ? `UPDATE OR IGNORE files SET ${columns.map((column) => `${column} = ?`)} WHERE id = ? AND change_id = ?`

@@ -131,5 +131,10 @@ export const GRAPH_SCHEMA: Schema = {
       "ALTER TABLE remotes ADD COLUMN replaced_by TEXT",
       "ALTER TABLE remotes ADD COLUMN replaced_at TEXT",
     ],
+    [
+      "ALTER TABLE files ADD COLUMN arrival TEXT",
+      // Tells an erased file from one that a restored backup lacks.
+      "CREATE TABLE erased_files (file_id TEXT PRIMARY KEY)",
+    ],
   ],
 };

@@ -36,7 +36,11 @@ export function versionsWith(graph: Database, node: Node, hash: string): Promise
 }
 
 export async function isErased(graph: Database, fileId: string): Promise<boolean> {
-  return !(await graph.first("SELECT 1 FROM file_versions WHERE file_id = ? LIMIT 1", fileId));
+  return (await graph.first("SELECT 1 FROM erased_files WHERE file_id = ?", fileId)) !== undefined;
+}
+
+export async function markErased(graph: Database, fileIds: string[]): Promise<void> {
+  await graph.batch(fileIds.map((id) => ({ sql: "INSERT OR IGNORE INTO erased_files VALUES (?)", args: [id] })));
 }
 
 export type FoundVersion = Omit<Version, "version" | "author" | "executable">;
