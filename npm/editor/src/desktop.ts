@@ -1,33 +1,8 @@
-// The entry for Node, and the only file that uses it: `workspace.fs` knows no modes, no link's end and no git.
+// The entry for Node.
 
-import { chmod, lstat, realpath } from "node:fs/promises";
-import { isAbsolute, relative, sep } from "node:path";
-import type { ExtensionContext, Uri } from "vscode";
-import { askGit } from "../../src/host/git/answers.ts";
-import { NodeHost } from "../../src/host/node.ts";
-import { stampOf } from "../../src/host/witness.ts";
+import type { ExtensionContext } from "vscode";
 import { start } from "./extension.ts";
-import type { LocalDisk } from "./host.ts";
-
-const localDisk: LocalDisk = {
-  hasModes: process.platform !== "win32",
-  async realPathWithin(root: Uri, file: Uri): Promise<string | null> {
-    const way = relative(await realpath(root.fsPath), await realpath(file.fsPath));
-    const names = way.split(sep);
-    return names[0] === ".." || isAbsolute(way) ? null : names.join("/");
-  },
-  async inspect(file: Uri): Promise<{ mode: number; inode?: string }> {
-    const { mode, nlink, dev, ino } = await lstat(file.fsPath, { bigint: true });
-    return { mode: Number(mode) & 0o777, inode: nlink > 1 ? `${dev}:${ino}` : undefined };
-  },
-  async stamp(file: Uri): Promise<{ stamp: number; isFolder: boolean } | null> {
-    const stats = await lstat(file.fsPath).catch(() => null);
-    return stats && { stamp: stampOf(stats), isFolder: stats.isDirectory() };
-  },
-  git: async (root, questions) => askGit(await realpath(root.fsPath), questions),
-  beyond: (root) => new NodeHost(root.fsPath).beyond(),
-  setMode: (file: Uri, mode: number): Promise<void> => chmod(file.fsPath, mode),
-};
+import { localDisk } from "./local-disk.ts";
 
 export function activate(context: ExtensionContext): void {
   start(context, (root) => (root.scheme === "file" ? localDisk : undefined));

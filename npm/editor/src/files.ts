@@ -26,6 +26,8 @@ export const files = {
   writeFile: (file: Uri, contents: Uint8Array): Promise<void> => explained(workspace.fs.writeFile(file, contents)),
   /** Keeps the mode, and fails if `to` exists. */
   copy: (from: Uri, to: Uri): Promise<void> => explained(workspace.fs.copy(from, to)),
+  /** Fails if `to` exists. */
+  rename: (from: Uri, to: Uri): Promise<void> => explained(workspace.fs.rename(from, to)),
   /** Fails on a folder that is not empty. */
   delete: (file: Uri): Promise<void> => explained(workspace.fs.delete(file)),
 };

@@ -1,17 +1,25 @@
-import type { FileContents, FileKind, Host, WriteOptions } from "cross-pollinate/web";
+import { type FileContents, type FileKind, type Host, TEMPORARY_NAME, type WriteOptions } from "cross-pollinate/web";
 import { FileType, type Uri } from "vscode";
 import { files } from "./files.ts";
 import { Footprint } from "./footprint.ts";
-import { uriOf } from "./paths.ts";
+import { ARCHIVE, isArchived, parentOf, uriOf } from "./paths.ts";
 import { messageOf } from "./words.ts";
 
 type AskGit = NonNullable<Host["git"]>;
 type Surroundings = ReturnType<NonNullable<Host["beyond"]>>;
 
+/** On Windows, git's index holds the executable bit. This is the index as one run finds it. */
+export interface ModesInGit {
+  /** Another object whenever the index has changed, which no file's stamp shows. */
+  project: object;
+  of(path: string): number | undefined;
+  set(path: string, mode: number): void;
+}
+
 /** What `workspace.fs` cannot do. Only folders on the extension host's own disk have it. */
 export interface LocalDisk {
-  /** False on Windows, where a mode says only whether a file may be written. */
-  readonly hasModes: boolean;
+  /** Only on Windows, where a mode on disk says only whether a file may be written. */
+  modesInGit(root: Uri): ModesInGit | undefined;
   /** Where `file` ends once links are followed; null if that is outside `root`. */
   realPathWithin(root: Uri, file: Uri): Promise<string | null>;
   inspect(file: Uri): Promise<{ mode: number; inode?: string }>;
@@ -32,7 +40,10 @@ export class EditorHost implements Host {
   readonly git?: AskGit;
   readonly stamp?: (path: string) => Promise<number>;
   readonly beyond?: () => Surroundings;
-  readonly project: Uri;
+  readonly project: object;
+  /** Without a disk: for a new file, the files whose mode it should have. */
+  modeModels = new Map<string, string[]>();
+  private readonly modesInGit: ModesInGit | undefined;
   private readonly root: Uri;
   private readonly disk: LocalDisk | undefined;
   private readonly permit: (path: string) => Promise<void>;
@@ -40,7 +51,8 @@ export class EditorHost implements Host {
   /** `permit` is asked just before each change, and throws to stop it. */
   constructor(root: Uri, disk: LocalDisk | undefined, permit: (path: string) => Promise<void>) {
     this.root = root;
-    this.project = root;
+    this.modesInGit = disk?.modesInGit(root);
+    this.project = this.modesInGit?.project ?? root;
     this.disk = disk;
     this.permit = permit;
     if (disk) this.linkEnd = (path) => disk.realPathWithin(root, this.uri(path));
@@ -69,12 +81,17 @@ export class EditorHost implements Host {
     const file = this.uri(path);
     if ((await files.stat(file)).size > maxBytes) return null;
     const [contents, facts] = await Promise.all([files.readFile(file), this.disk?.inspect(file)]);
-    return { contents, inode: facts?.inode, mode: this.disk?.hasModes ? facts?.mode : undefined };
+    return { contents, inode: facts?.inode, mode: this.modesInGit ? this.modesInGit.of(path) : facts?.mode };
   }
 
   async write(path: string, contents: Uint8Array, options: WriteOptions): Promise<void> {
     await this.permit(path);
-    if ((await this.kindOf(path)) === null) return this.create(path, contents, options.mode);
+    if ((await this.kindOf(path)) !== null) await this.replace(path, contents, options);
+    else if (!(await this.createFromModel(path, contents))) await this.create(path, contents, options.mode);
+    if (options.mode !== null && !isArchived(path)) this.modesInGit?.set(path, options.mode);
+  }
+
+  private async replace(path: string, contents: Uint8Array, options: WriteOptions): Promise<void> {
     if (!options.durable) return this.overwrite(path, contents, options);
 
     const backup = `${path}${BACKUP_SUFFIX}`;
@@ -125,6 +142,25 @@ export class EditorHost implements Host {
     const found = path === "" || path.split("/")[0] === ".." ? null : await disk.stamp(this.uri(path));
     if (found !== null) this.footprint[found.isFolder ? "foldersListed" : "filesRead"].add(path);
     return found?.stamp ?? Number.NaN;
+  }
+
+  /** False if the file has no model. */
+  private async createFromModel(path: string, contents: Uint8Array): Promise<boolean> {
+    for (const model of this.modeModels.get(path) ?? []) {
+      if ((await this.kindOf(model)) !== "file") continue;
+      const folder = isArchived(path) ? ARCHIVE : parentOf(path);
+      const temporary = this.uri(`${folder}${folder && "/"}${TEMPORARY_NAME}${Date.now()}`);
+      await files.copy(this.uri(model), temporary);
+      try {
+        await files.writeFile(temporary, contents);
+        await files.rename(temporary, this.uri(path));
+      } catch (error) {
+        await files.delete(temporary);
+        throw error;
+      }
+      return true;
+    }
+    return false;
   }
 
   /** A private file is never readable by others, not even for a moment. */

@@ -6,6 +6,7 @@ export const isRecord = (path: string): boolean => /^\.lisa\/(archive\/|local\/|
 
 export const LOCK = ".lisa/cross-pollination.lock.json";
 export const ARCHIVE = ".lisa/archive";
+export const isArchived = (path: string): boolean => path.startsWith(`${ARCHIVE}/`);
 export const LORE = ".lore";
 
 export function parentOf(path: string): string {

@@ -1,9 +1,19 @@
 // Every way to change a project: they all pass the same checks for trust and unsaved text.
 
-import { apply, type FileEdit, type PlanOptions, plan, planMirrors, refreshMirrors } from "cross-pollinate/web";
+import {
+  apply,
+  type FileEdit,
+  type Plan,
+  type PlanOptions,
+  plan,
+  planMirrors,
+  type Result,
+  refreshMirrors,
+} from "cross-pollinate/web";
 import { commands, ProgressLocation, type Uri, window, workspace } from "vscode";
 import type { EditorHost } from "./host.ts";
 import { confirm, log, tell } from "./messages.ts";
+import { modeModels } from "./mode-models.ts";
 import { ARCHIVE } from "./paths.ts";
 import { worthShowing } from "./previews.ts";
 import type { Project } from "./project.ts";
@@ -60,9 +70,18 @@ async function runWriting<T>(project: Project, job: (host: EditorHost) => Promis
   }
 }
 
+function carryOut({ disk }: Project, host: EditorHost, planned: Plan): Promise<Result> {
+  if (!disk) host.modeModels = modeModels(planned);
+  return apply(host, planned);
+}
+
 export async function write(project: Project, options: PlanOptions = {}): Promise<void> {
   const known = new Set(project.survey?.plan?.diagnostics.map(({ message }) => message));
-  const finished = await change(project, (host) => plan(host, options), apply);
+  const finished = await change(
+    project,
+    (host) => plan(host, options),
+    (host, planned) => carryOut(project, host, planned),
+  );
   if (!finished) return;
   const { planned, done } = finished;
   record(project, done.files, planned.edits);
@@ -98,7 +117,7 @@ export async function syncAfterSave(project: Project, saved: Uri): Promise<void>
     const planned = (await isSetUp(host)) ? await plan(host).catch(() => undefined) : undefined;
     if (!planned || planned.edits.length === 0 || !host.footprint.filesRead.has(savedPath)) return;
     const unsaved = await project.unsaved((path) => isEdited(planned, path));
-    if (unsaved.length === 0) record(project, (await apply(host, planned)).files, planned.edits);
+    if (unsaved.length === 0) record(project, (await carryOut(project, host, planned)).files, planned.edits);
     else tell("warn", `Not synced: there are unsaved changes in ${someOf(unsaved.map(({ path }) => path))}.`);
   });
 }
@@ -133,7 +152,7 @@ function record(project: Project, files: { path: string; change: string }[], edi
   const names = someOf(scripts.map(({ path }) => path));
   tell(
     "warn",
-    `This editor cannot make ${names} executable. Run "cross-pollinate --write" in a checkout to mend that.`,
+    `This editor cannot tell whether ${names} is executable. If not, run "cross-pollinate --write" in a checkout.`,
   );
 }
 
