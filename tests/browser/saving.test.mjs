@@ -85,6 +85,27 @@ test("saving to an opened folder", async (t) => {
     await shows(page, "#source-body", "From the page.");
   });
 
+  await t.test("keeps private what it knows to be, and asks about what it cannot know", async () => {
+    const [hidden, unknown, mine] = [".claude/rules/hidden.md", ".claude/rules/unknown.md", ".claude/rules/mine.md"];
+    const root = makeProject({ ...BASE, ".gitignore": "mine.*\n", [hidden]: "HIDDEN\n" });
+    git(root, ["init", "--quiet"]);
+    git(root, ["config", "core.excludesFile", join(makeProject({ ignore: "hidden.md\n" }), "ignore")]);
+    runBin(root, ["--write"]);
+    git(root, ["add", "--all"]);
+    writeFiles(root, { [unknown]: "Who knows.\n", [mine]: "Mine.\n" });
+    await open(root);
+    await save(page);
+    await shows(page, "#download", "chmod 600 .cursor/rules/mine.mdc");
+    for (const word of ["None of these is private", "Others on this machine may read these"]) {
+      assert.ok(await page.getByRole("button", { name: "Write", exact: true }).isDisabled());
+      await page.getByLabel(word).check();
+    }
+    await press(page, "Write");
+    await shows(page, "#notices", "Saved");
+    const holders = Object.entries(treeOf(root)).filter(([, text]) => String(text).includes("HIDDEN"));
+    assert.deepEqual(holders, [[hidden, "HIDDEN\n"]]);
+  });
+
   await t.test("writes nothing over a link that git does not know, and downloads only on the user's word", async () => {
     for (const [path, link] of [
       ["CLAUDE.md", "AGENTS.md"],

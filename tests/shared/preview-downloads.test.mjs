@@ -256,6 +256,24 @@ test("what is typed after a download was unpacked can be downloaded too", async 
   assert.deepEqual(blocking(await preview.prepare()), [["Changed on disk", RULE]]);
 });
 
+test("so can what is typed in a file that a choice rewrote, before or after the download", async (t) => {
+  for (const typesFirst of [false, true]) {
+    const root = synced();
+    fs.appendFileSync(join(root, COPY), "Be kind.\n");
+    const preview = await served(t, root);
+    await preview.choose({ adopt: [COPY] });
+    let text = "Be brief.\nBe kind.\n";
+    for (const typed of [typesFirst ? "One.\n" : "", "Two.\n", "Three.\n"]) {
+      text += typed;
+      if (typed) await preview.view({}, { [RULE]: text });
+      await preview.unpackOver(root, await preview.prepare(), "changed", "unzip");
+      assert.equal(readTree(root)[RULE], text);
+      assert.ok(readTree(root)[COPY].endsWith(text));
+      assert.equal(runBin(root, ["--check"]).status, 0);
+    }
+  }
+});
+
 test("edits can still be downloaded once the server has stopped", async (t) => {
   const root = synced();
   const preview = await served(t, root);

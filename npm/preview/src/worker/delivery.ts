@@ -5,8 +5,8 @@ import type { Caution, Choice, Delivery, Query, ResultFile } from "../protocol.t
 import { writeArchive } from "./disk/archive.ts";
 import { about, type Disk, DiskGone } from "./disk/disk.ts";
 import { changedBetween, modeOf } from "./files.ts";
-import { ignoredIn } from "./ignored.ts";
 import { isInstalled } from "./paths.ts";
+import { copiesOfPrivateFiles, privateIn } from "./private-files.ts";
 import type { Project } from "./project.ts";
 import type { Run } from "./run.ts";
 import { addedPaths, archivedAlready, informedRun } from "./unseen.ts";
@@ -49,15 +49,16 @@ async function deliveryTo(project: Project, disk: Disk, query: Query): Promise<D
   const run = await (clashes.length > 0 ? project.run(query) : informedRun(project, disk, query));
   if (run.failure !== null || run.plan === null) throw new Error(run.failure ?? "There is no result.");
   project.archivedAlready = await archivedAlready(project, disk);
+  project.ownersOnly = disk.hidesModes ? await copiesOfPrivateFiles(project, run.plan) : new Set();
   const files = project.results().filter(({ change }) => change !== null);
   const having = (change: ResultFile["change"]): string[] =>
     files.filter((file) => file.change === change).map(({ path }) => path);
   const unread = new Map(project.backdrop.unread);
   const hasNewMode = (file: ResultFile): boolean =>
-    file.contents !== null && modeFor(file) !== (modeOf(project.disk.get(file.path)) ?? USUAL_MODE);
+    file.contents !== null && modeFor(project, file) !== (modeOf(project.disk.get(file.path)) ?? USUAL_MODE);
   const withModes = files
     .filter(hasNewMode)
-    .map((file) => `chmod ${modeFor(file).toString(8)} ${shellWord(file.path)}`);
+    .map((file) => `chmod ${modeFor(project, file).toString(8)} ${shellWord(file.path)}`);
   const stop = (paths: string[], label: string, message: string): Caution[] =>
     about(paths, { label, message, applies: "always", stops: true });
 
@@ -79,6 +80,14 @@ async function deliveryTo(project: Project, disk: Disk, query: Query): Promise<D
       applies: "zip",
     }),
     ...disk.cautions({ plan: run.plan, files, added: addedPaths(project) }),
+    ...about([...project.ownersOnly], {
+      label: "Private copies",
+      message:
+        "These are copies of private files, and a browser cannot close them to other users of this machine. " +
+        "The download and the command line can.",
+      applies: "write",
+      unless: "Others on this machine may read these",
+    }),
     ...about(withModes, {
       label: "Modes",
       message: "The zip holds these modes. If your unpacker drops them, as Python's does, run:",
@@ -101,19 +110,20 @@ async function deliveryTo(project: Project, disk: Disk, query: Query): Promise<D
 }
 
 /** Where the mode is not known, a script is taken to be executable. */
-function modeFor({ mode, contents }: ResultFile): number {
-  return mode ?? (contents?.[0] === 0x23 && contents[1] === 0x21 ? 0o755 : USUAL_MODE);
+function modeFor({ ownersOnly }: Project, { path, mode, contents }: ResultFile): number {
+  const usual = mode ?? (contents?.[0] === 0x23 && contents[1] === 0x21 ? 0o755 : USUAL_MODE);
+  return ownersOnly.has(path) ? usual & 0o700 : usual;
 }
 
-export function zipOf(project: Project, which: "changed" | "all"): Promise<Blob> {
-  const isIgnored = ignoredIn(project.result, project.backdrop);
+export async function zipOf(project: Project, which: "changed" | "all"): Promise<Blob> {
+  const ignored = which === "all" ? await privateIn(project, project.paths()) : undefined;
   const isWanted = ({ path, change }: ResultFile): boolean =>
-    change !== null || (which === "all" && !isInstalled(path) && !isIgnored(path));
+    change !== null || (ignored !== undefined && !isInstalled(path) && !ignored.has(path));
   const files = project.results().filter(isWanted);
   project.noteDownload();
   return writeArchive(
     files.flatMap(({ contents, ...file }) =>
-      contents ? { ...file, contents, mode: modeFor({ ...file, contents }) } : [],
+      contents ? { ...file, contents, mode: modeFor(project, { ...file, contents }) } : [],
     ),
   );
 }

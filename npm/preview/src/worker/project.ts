@@ -1,6 +1,7 @@
 import type { Backdrop, FileEdit, MemoryEntry, PartialHost, PlanOptions } from "cross-pollinate/web";
 import type { Change, Choice, Edits, FileItem, Query, ResultFile } from "../protocol.ts";
 import { bytesOf, changedBetween, editsBetween, type Files, hostOf, modeOf, put, same } from "./files.ts";
+import { isArchived } from "./paths.ts";
 import { dryRun, isForMirrors, type Run } from "./run.ts";
 
 /** Edits that the user made, and the write that follows them. */
@@ -21,11 +22,14 @@ export class Project {
   agents: string[];
   /** No download holds these, since the disk has them. */
   archivedAlready = new Set<string>();
+  /** New files that a download closes to other users, though the modes of their sources are not known. */
+  ownersOnly = new Set<string>();
   /** The files after the last step. */
   private base: Files;
   /** What the last download changes, as typed and as written, until the disk is seen to change there. */
   private downloaded = new Map<string, { typed?: MemoryEntry; written?: MemoryEntry }>();
   private downloadedChoices: Choice[] = [];
+  private stepsAtDownload = 0;
   /** Choices that reached the disk in a download, where they cannot be made again. */
   private readonly unpackedChoices: Choice[] = [];
   private workingHost: PartialHost;
@@ -75,6 +79,7 @@ export class Project {
   }
 
   noteDownload(): void {
+    this.stepsAtDownload = this.steps.length;
     this.downloadedChoices = [...(this.last?.choices ?? [])];
     this.downloaded = new Map(
       this.changedPaths().map((path) => [path, { typed: this.working.get(path), written: this.result.get(path) }]),
@@ -86,18 +91,22 @@ export class Project {
     const now: Files = new Map(fresh.entries());
     const changed = changedBetween(this.disk, now);
     // A download that was unpacked is the user's own change, and what was typed since goes on top of it.
-    const unpacked = new Map(
-      [...this.downloaded].filter(([path, { written }]) => this.steps.length === 0 && same(written, now.get(path))),
-    );
+    const unpacked = new Map([...this.downloaded].filter(([path, { written }]) => same(written, now.get(path))));
+    // A step since the download holds all that it did, and perhaps more.
+    const isAhead = this.steps.length > this.stepsAtDownload;
     const typedAtDownload = (path: string): MemoryEntry | undefined => unpacked.get(path)?.typed;
-    const staysAsTyped = (path: string): boolean => unpacked.has(path) && same(typedAtDownload(path), now.get(path));
+    const staysAsTyped = (path: string): boolean =>
+      unpacked.has(path) && (isAhead || same(typedAtDownload(path), now.get(path)));
     const isTouched = (path: string): boolean =>
       !same(unpacked.has(path) ? typedAtDownload(path) : this.disk.get(path), this.working.get(path));
     const clashes = changed.filter((path) => isTouched(path) && !staysAsTyped(path));
     if (clashes.length > 0 || fresh === this.copy) return clashes;
     const isLeft = (path: string): boolean => this.disk.has(path) && !unpacked.has(path);
-    if (changed.some((path) => unpacked.has(path)) && ![...this.downloaded.keys()].some(isLeft))
-      this.unpackedChoices.push(...this.downloadedChoices.splice(0));
+    if (changed.some((path) => unpacked.has(path))) {
+      const isWhole = ![...this.downloaded.keys()].some(isLeft);
+      if (isWhole && !isAhead) this.unpackedChoices.push(...this.downloadedChoices.splice(0));
+      this.turnStepsIntoEdits();
+    }
     for (const files of [this.disk, this.base, this.working]) {
       for (const path of changed) {
         if (files === this.working && staysAsTyped(path)) continue;
@@ -173,6 +182,16 @@ export class Project {
         return { path, contents: bytesOf(file), mode: modeOf(file), change: this.changeOf(path) };
       })
       .filter(({ contents, change }) => contents !== null || change === "removed");
+  }
+
+  /** Steps cannot be taken again on a disk that has their result, so what they did stays as if it had been typed. */
+  private turnStepsIntoEdits(): void {
+    if (this.steps.length === 0) return;
+    this.unpackedChoices.push(...this.steps.splice(0).flatMap(({ choices }) => choices));
+    this.stepsAtDownload = 0;
+    this.base = new Map(this.disk);
+    // The page never reads the archive, and so would take these for new.
+    for (const path of this.downloaded.keys()) if (isArchived(path)) this.working.delete(path);
   }
 
   private set(path: string, contents: Uint8Array | null): void {

@@ -20,6 +20,8 @@ export interface Disk {
   kindsOf(paths: string[]): Promise<(FileKind | null)[]>;
   /** Whether an unchanged file can be unpacked over itself without the loss of a link or a mode. */
   canReplaceAll: boolean;
+  /** It does not show which files only their owner may read. */
+  hidesModes?: true;
   /** Why the result may differ from the command line's. */
   cautions(changes: Changes): Caution[];
   /** Pairs of identical files or folders, which are shown as a link and its end. */

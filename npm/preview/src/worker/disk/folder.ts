@@ -6,6 +6,13 @@ import { about, type Disk, kindsIn, type Reading, readOnly } from "./disk.ts";
 import { type Links, withLinks } from "./links.ts";
 import { type Repository, readRepository, withRepository } from "./repository.ts";
 
+const UNSEEN_MODES: Caution = {
+  label: "Modes",
+  message: "The browser cannot tell which files only you may read. It takes those that git ignores for such files.",
+  paths: [],
+  applies: "always",
+};
+
 export async function openFolder(folder: FolderAccess, name: string, isWritable: boolean): Promise<Disk> {
   let [reading, repository] = await withGit(folder, isWritable);
   const host = (): Host => {
@@ -21,7 +28,9 @@ export async function openFolder(folder: FolderAccess, name: string, isWritable:
     kindsOf: (paths) => kindsIn(reading)(paths),
     canReplaceAll: false,
     writable: isWritable ? { host, hiddenAmong: folder.hiddenAmong } : undefined,
-    cautions({ plan, files, added }): Caution[] {
+    hidesModes: true,
+    cautions(changes): Caution[] {
+      const { files, added } = changes;
       const updated = files.filter(({ change }) => change === "updated").map(({ path }) => path);
       // A browser that cannot write may show a link as the file at its end.
       const unsure = [...added, ...(isWritable ? [] : updated.filter((path) => !repository?.modes.has(path)))];
@@ -33,14 +42,7 @@ export async function openFolder(folder: FolderAccess, name: string, isWritable:
           applies: "zip",
           unless: "None of these is a link",
         }),
-        ...(repository?.cautions(plan) ?? []),
-        {
-          label: "Modes",
-          message:
-            "The browser cannot tell which files only you may read, so a copy of one gets the usual permissions.",
-          paths: [],
-          applies: "always",
-        },
+        ...(repository?.cautions(changes) ?? [UNSEEN_MODES]),
       ];
     },
   };

@@ -1,9 +1,9 @@
 // What git knows and a browser or a zip does not tell: which files are tracked, links or executable.
 
-import type { GitAnswer, Plan } from "cross-pollinate/web";
+import type { GitAnswer } from "cross-pollinate/web";
 import type { Caution } from "../../protocol.ts";
 import { isInstalled, isWithin, nameOf, stepsTo } from "../paths.ts";
-import { about, type Reading, readWhole } from "./disk.ts";
+import { about, type Changes, type Reading, readWhole } from "./disk.ts";
 import { type IndexEntry, parseIndex } from "./git-index.ts";
 import type { Links } from "./links.ts";
 
@@ -12,7 +12,7 @@ export interface Repository {
   modes: Map<string, number>;
   links: Links;
   git: NonNullable<Reading["git"]>;
-  cautions(plan: Plan): Caution[];
+  cautions(changes: Changes): Caution[];
 }
 
 type Tracked = Pick<IndexEntry, "path" | "isSkipped">;
@@ -60,19 +60,23 @@ export async function readRepository(files: Reading): Promise<Repository | null>
     modes: new Map(entries.filter((own) => !isLink(own)).map(({ path, mode }) => [path, mode & 0o777])),
     links,
     git: await gitWith(files, entries),
-    cautions({ definitions, edits }) {
-      const isWritten = new Set(edits.map(({ path }) => path));
-      const spread = definitions.filter(({ targets }) => targets.some(({ path }) => isWritten.has(path)));
+    cautions({ plan: { definitions, edits, ignored }, added }) {
+      const shared = new Set(edits.map(({ path }) => path).filter((path) => !ignored.includes(path)));
+      const spread = definitions.filter(({ targets }) =>
+        targets.some(({ path, line }) => line === null && shared.has(path)),
+      );
+      const isMadeHere = (path: string): boolean => added.some((own) => isWithin(own, path));
       const sources = new Set(spread.flatMap((own) => (own.state === "ok" ? own.sources.map(({ path }) => path) : [])));
       const isTracked = (path: string): boolean => places.has(path) || stepsTo(path).some((step) => links.has(step));
       return about(
-        [...sources].filter((path) => !isTracked(path) && !isInstalled(path)),
+        [...sources].filter((path) => !isTracked(path) && !isInstalled(path) && !isMadeHere(path)),
         {
           label: "Not in git",
           message:
-            "Your global ignore file cannot be seen from here. If it keeps one of these private, " +
-            "use the command line, which then keeps its copies private too.",
+            "This would copy these to files that git shares. If your global ignore file hides one, or only you may " +
+            "read it, use the command line, which can see that and keeps its copies private too.",
           applies: "always",
+          unless: "None of these is private",
         },
       );
     },

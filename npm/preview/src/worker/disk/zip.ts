@@ -65,7 +65,7 @@ export async function openZip(zip: Blob, fileName: string, twinsAreCopies: boole
     followedLinks,
     cautions: (changes) => [
       ...(followedLinks ? [followed(followedLinks)] : mayBeLinks(changes, isTwin)),
-      ...(repository?.cautions(changes.plan) ?? []),
+      ...(repository?.cautions(changes) ?? []),
       ...missingFrom(archive, changes, keepsLinks),
     ],
   };

@@ -1,0 +1,23 @@
+// The files that git ignores and does not track, and their copies.
+
+import type { Plan } from "cross-pollinate/web";
+import { ignoredIn } from "./ignored.ts";
+import { isArchived, isInstalled } from "./paths.ts";
+import type { Project } from "./project.ts";
+
+export async function privateIn({ result, backdrop }: Project, paths: string[]): Promise<Set<string>> {
+  return new Set(paths.filter(ignoredIn(result, backdrop)));
+}
+
+/** The new files that hold a private one's text, as its copy or in the archive. */
+export async function copiesOfPrivateFiles(project: Project, { definitions }: Plan): Promise<Set<string>> {
+  const created = new Set(project.results().flatMap(({ path, change }) => (change === "created" ? path : [])));
+  const pairs = [
+    ...definitions.flatMap(({ sources, targets }) =>
+      sources.flatMap(({ file }) => targets.map(({ path }) => ({ original: file, copy: path }))),
+    ),
+    ...[...created].filter(isArchived).map((copy) => ({ original: copy.split("/").slice(3).join("/"), copy })),
+  ].filter(({ original, copy }) => created.has(copy) && !isInstalled(original));
+  const ignored = await privateIn(project, [...new Set(pairs.map(({ original }) => original))]);
+  return new Set(pairs.filter(({ original }) => ignored.has(original)).map(({ copy }) => copy));
+}
