@@ -285,6 +285,17 @@ test("edits can still be downloaded once the server has stopped", async (t) => {
   assert.ok(paths.includes(RULE) && paths.includes(COPY));
 });
 
+test("what the global ignore file hid at the last write stays private in a zip, which lacks that file", async () => {
+  const root = commitAll(makeProject(BASE));
+  git(root, ["config", "core.excludesFile", join(makeProject({ ignore: "hidden.md\n" }), "ignore")]);
+  writeFiles(root, { ".claude/rules/hidden.md": "PRIVATE\n" });
+  runCommands(root, ["cross-pollinate --write"]);
+  const preview = await Preview.ofZip(pack("zip -r, with .git", root));
+  const edits = { [RULE]: "Typed.\n" };
+  await preview.view({}, edits);
+  assert.deepEqual(blocking(await assertLikeCommands(preview, root, { edits })), []);
+});
+
 test("a zip of all agent files leaves out those that git ignores", async (t) => {
   const [mine, nested, allowed, forced] = ["mine", "own/a", "own/b", "forced"].map(
     (name) => `.claude/commands/${name}.md`,

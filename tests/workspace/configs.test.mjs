@@ -64,6 +64,28 @@ test("at a custom path every other byte stays, also when the port changes", asyn
   }
 });
 
+test("unmirror takes our server out, and keeps every other byte and what a person added to ours", () => {
+  const unmirrored = (files, edit = () => ({})) => {
+    const folder = makeProject(files);
+    b.json("mirror", "site", "--path", folder);
+    const edits = edit(readTree(folder));
+    writeFiles(folder, edits);
+    const { configs } = b.json("unmirror", "site");
+    return { configs, edits, left: readTree(folder), folder };
+  };
+  assert.deepEqual(readdirSync(unmirrored({}).folder).sort(), ["outputs", "resources", "wip"]);
+  assert.deepEqual(unmirrored(THEIRS).left, THEIRS);
+
+  const [json, codex, vibe] = CONFIGS;
+  const { configs, edits, left } = unmirrored(THEIRS, (files) => ({
+    [json]: files[json].replace(site.id, "another-node"),
+    [codex]: `${files[codex]}tool_timeout_sec = 9\r\n`,
+    [vibe]: `${files[vibe]}[broken`,
+  }));
+  assert.deepEqual(outcomes({ configs }), ["unchanged", "removed", "left_alone"]);
+  assert.deepEqual(left, { ...edits, [codex]: THEIRS[codex], [configs[1].kept]: edits[codex] });
+});
+
 test("translation in a mirror keeps the entries, and gives the server to other agents", async (t) => {
   const translate = (...flags) => runBin(a.mirror, ["--harness", "fleet,vibe", ...flags], { env: a.env });
   const before = CONFIGS.map((path) => a.read(path));

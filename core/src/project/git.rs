@@ -103,7 +103,9 @@ impl Git {
                     let is_ignored =
                         |folder: &str| !folder.is_empty() && ignores(&rules, folder, true, Some(&repository));
                     let is_ours = !path::ancestors(root).chain([root]).any(is_ignored);
-                    self.recalled = (repository.is_without_git != Some(true)).then(Fields::new);
+                    let is_partial =
+                        [repository.is_without_git, repository.lacks_personal_patterns].contains(&Some(true));
+                    self.recalled = (!is_partial).then(Fields::new);
                     self.repository = is_ours.then_some(repository);
                 }
                 GitAnswer::Index { files } => self.index.extend(files),
@@ -172,7 +174,8 @@ impl Git {
 impl Snapshot {
     /// What the local lock keeps, so that a private file stays so where git cannot be asked, as in a browser.
     pub fn outer_patterns_to_keep(&self) -> Fields {
-        let Some(own) = self.git.repository.as_ref().filter(|_| self.git.can_be_asked()) else {
+        let is_first_hand = self.git.can_be_asked() && self.git.recalled.as_ref().is_none_or(Fields::is_empty);
+        let Some(own) = self.git.repository.as_ref().filter(|_| is_first_hand) else {
             return self.git.recalled.clone().unwrap_or_default();
         };
         let mut files = Vec::new();

@@ -179,7 +179,7 @@ pub enum Locks {
 
 /// The operations, the bytes that they refer to, and the files that they change.
 pub struct Operations<'a> {
-    snapshot: &'a Snapshot,
+    pub(super) snapshot: &'a Snapshot,
     /// What earlier operations left at each path, and where that is in `contents`.
     written: BTreeMap<String, (Bytes, Span)>,
     pub list: Vec<Operation>,
@@ -348,7 +348,7 @@ impl<'a> Operations<'a> {
         Ok(())
     }
 
-    fn delete(&mut self, real: &str) -> Result<(), Failure> {
+    pub(super) fn delete(&mut self, real: &str) -> Result<(), Failure> {
         let expect = self.pack(&self.present(real).unwrap_or_default())?;
         self.list.push(Operation::Delete { path: real.to_owned(), expect });
         Ok(())

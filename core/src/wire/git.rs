@@ -39,6 +39,9 @@ wire! {
         /// Git is missing or refuses, so only files have been read, and no further question would be answered.
         #[cfg_attr(feature = "generate", ts(optional))]
         pub is_without_git: Option<bool>,
+        /// The index was read, but the person's own ignore file could not be, as in a browser.
+        #[cfg_attr(feature = "generate", ts(optional))]
+        pub lacks_personal_patterns: Option<bool>,
     }
 
     #[derive(Copy, PartialEq, Deserialize)]

@@ -128,6 +128,8 @@ wire! {
         /// Which of these paths are agent files. `links` are pairs of a link among them and its end, and
         /// `loaded` are those that some agent sends with every request.
         AgentFiles { paths: Vec<String>, links: Vec<(String, String)>, loaded: Vec<String> },
+        /// Which of these files git ignores and does not track.
+        Private { paths: Vec<String> },
         Sections { text: String },
         Init {
             #[cfg_attr(feature = "generate", ts(optional))]
@@ -143,6 +145,7 @@ wire! {
         LoreMd { path: String, hash: Option<String> },
         WriteLoreMd { written: bool },
         AgentFiles { paths: Vec<String> },
+        Private { paths: Vec<String> },
         Sections { parts: Vec<Part> },
         /// To the job of that name.
         Status { status: super::ProjectStatus },

@@ -7,6 +7,8 @@ wire! {
         /// With `home_node_id` in its query.
         pub url: String,
         pub token_variable: String,
+        /// The folder is no longer a mirror, so the server is taken out.
+        pub is_leaving: bool,
     }
 
     /// What became of one agent's config file in a mirror.
@@ -17,11 +19,13 @@ wire! {
         pub outcome: ConfigOutcome,
         /// Why the file was left alone.
         pub problem: Option<String>,
+        /// Where the file as it was is, if a person had added to the entry that was removed.
+        pub kept: Option<String>,
         /// What the agent asks of a person before it connects.
         pub approval: Option<String>,
     }
 
     #[derive(Copy, Serialize)]
     #[serde(rename_all = "snake_case")]
-    pub enum ConfigOutcome { Written, Unchanged, LeftAlone }
+    pub enum ConfigOutcome { Written, Unchanged, Removed, LeftAlone }
 }

@@ -144,7 +144,11 @@ modules: string, ignoresCase: boolean, isSparse: boolean,
 /**
  * Git is missing or refuses, so only files have been read, and no further question would be answered.
  */
-isWithoutGit?: boolean, };
+isWithoutGit?: boolean,
+/**
+ * The index was read, but the person's own ignore file could not be, as in a browser.
+ */
+lacksPersonalPatterns?: boolean, };
 
 export type Tracked = "checkedOut" | "skipped";
 
@@ -648,9 +652,9 @@ files: Array<LoadedFile>, };
 /**
  * A question that needs no translation.
  */
-export type Query = { "agents": Record<symbol, never> } | { "loreMd": Record<symbol, never> } | { "writeLoreMd": { hash: string | null, text: string, } } | { "agentFiles": { paths: Array<string>, links: Array<[string, string]>, loaded: Array<string>, } } | { "sections": { text: string, } } | { "init": { harness?: string, } };
+export type Query = { "agents": Record<symbol, never> } | { "loreMd": Record<symbol, never> } | { "writeLoreMd": { hash: string | null, text: string, } } | { "agentFiles": { paths: Array<string>, links: Array<[string, string]>, loaded: Array<string>, } } | { "private": { paths: Array<string>, } } | { "sections": { text: string, } } | { "init": { harness?: string, } };
 
-export type Answer = { "query": "agents", agents: Array<AgentName>, } | { "query": "loreMd", path: string, hash: string | null, } | { "query": "writeLoreMd", written: boolean, } | { "query": "agentFiles", paths: Array<string>, } | { "query": "sections", parts: Array<Part>, } | { "query": "status", status: ProjectStatus, } | { "query": "init", detected: Array<Detected>,
+export type Answer = { "query": "agents", agents: Array<AgentName>, } | { "query": "loreMd", path: string, hash: string | null, } | { "query": "writeLoreMd", written: boolean, } | { "query": "agentFiles", paths: Array<string>, } | { "query": "private", paths: Array<string>, } | { "query": "sections", parts: Array<Part>, } | { "query": "status", status: ProjectStatus, } | { "query": "init", detected: Array<Detected>,
 /**
  * The agents that the config names afterwards, and those of them that it did not name before.
  */
@@ -772,7 +776,11 @@ export type WorkspaceServer = {
 /**
  * With `home_node_id` in its query.
  */
-url: string, token_variable: string, };
+url: string, token_variable: string,
+/**
+ * The folder is no longer a mirror, so the server is taken out.
+ */
+is_leaving: boolean, };
 
 /**
  * What became of one agent's config file in a mirror.
@@ -783,8 +791,12 @@ export type AgentConfig = { agent: string, path: string, outcome: ConfigOutcome,
  */
 problem: string | null,
 /**
+ * Where the file as it was is, if a person had added to the entry that was removed.
+ */
+kept: string | null,
+/**
  * What the agent asks of a person before it connects.
  */
 approval: string | null, };
 
-export type ConfigOutcome = "written" | "unchanged" | "left_alone";
+export type ConfigOutcome = "written" | "unchanged" | "removed" | "left_alone";

@@ -25,6 +25,11 @@ export async function detectAgents(host: Host): Promise<Detected[]> {
   return (await ask("init", { init: {} }, host)).detected;
 }
 
+/** Those of these files that git ignores and does not track. */
+export async function privateAmong(host: Host, paths: string[]): Promise<string[]> {
+  return (await ask("private", { private: { paths } }, host)).paths;
+}
+
 /** Splits a Markdown file into the consecutive parts that make it up. Rejects if its markers are broken. */
 export async function parseSections(text: string): Promise<Part[]> {
   return (await ask("sections", { sections: { text } })).parts;

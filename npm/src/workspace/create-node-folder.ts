@@ -53,7 +53,10 @@ export async function createNodeFolder(workspace: Workspace, node: Node, customP
   const url = `${await serverOrigin(registry)}/mcp?${new URLSearchParams({ home_node_id: node.id })}`;
   const server = { url, token_variable: TOKEN_VARIABLE };
   for (const folder of [...sections, ...for_children]) mkdirSync(within(local_path, folder), { recursive: true });
-  const { configs } = expect("connected", perform(new NodeHost(local_path), { workspace: server }));
+  const { configs } = expect(
+    "connected",
+    perform(new NodeHost(local_path), { workspace: { ...server, is_leaving: false } }),
+  );
   await registry.batch([
     ...absent.filter((row) => row.local_path === local_path).flatMap((row) => forgetting(row.node_id)),
     ...(earlier ? [] : forgetting(node.id)),
@@ -89,16 +92,23 @@ function isConfiguredFor({ node, local_path }: NodeFolder): boolean {
   return configs.some((file) => statsOf(file)?.isFile() && readFileSync(file, "utf8").includes(node.id));
 }
 
-/** Forgets a mirror, and leaves its folder as it is. `name` may also be the id of a node that the graph lacks. */
+/** Forgets a mirror, and takes the server out of its agent configs. `name` may also be the id of a node that the graph lacks. */
 export async function unmirror(
   workspace: Workspace,
   name: string,
-): Promise<Pick<CreatedFolder, "node_id" | "local_path">> {
+): Promise<Pick<CreatedFolder, "node_id" | "local_path" | "configs">> {
   const lacking = (await readNodeFolders(workspace)).absent.find((row) => row.node_id === name);
   const found = lacking ?? (await requireRegistered(workspace, await requireNode(workspace.graph, name)));
   const node_id = "node" in found ? found.node.id : found.node_id;
+  const configs = disconnectAgents(found);
   await workspace.registry.batch(forgetting(node_id));
-  return { node_id, local_path: found.local_path };
+  return { node_id, local_path: found.local_path, configs };
+}
+
+function disconnectAgents({ local_path, server_url }: Omit<NodeFolder, "node">): AgentConfig[] {
+  if (!statsOf(local_path)?.isDirectory()) return [];
+  const leaving = { url: server_url, token_variable: TOKEN_VARIABLE, is_leaving: true };
+  return expect("connected", perform(new NodeHost(local_path), { workspace: leaving })).configs;
 }
 
 /** A file must belong to one node only. */

@@ -1,12 +1,12 @@
 // The files that git ignores and does not track, and their copies.
 
-import type { Plan } from "cross-pollinate/web";
-import { ignoredIn } from "./ignored.ts";
+import { type Plan, privateAmong } from "cross-pollinate/web";
+import { hostOf } from "./files.ts";
 import { isArchived, isInstalled } from "./paths.ts";
 import type { Project } from "./project.ts";
 
 export async function privateIn({ result, backdrop }: Project, paths: string[]): Promise<Set<string>> {
-  return new Set(paths.filter(ignoredIn(result, backdrop)));
+  return new Set(await privateAmong(hostOf(result, backdrop), paths));
 }
 
 /** The new files that hold a private one's text, as its copy or in the archive. */

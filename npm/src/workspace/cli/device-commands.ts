@@ -9,7 +9,7 @@ import { absolutePath } from "../settings.ts";
 import { status } from "../status.ts";
 import type { DEVICE_COMMANDS } from "../tree.ts";
 import type { WorkspaceActions } from "./command.ts";
-import { createdLines, foreignLines, listeningLines, statusLines, table } from "./report.ts";
+import { createdLines, disconnectedLines, foreignLines, listeningLines, statusLines, table } from "./report.ts";
 
 export const DEVICE_ACTIONS: WorkspaceActions<typeof DEVICE_COMMANDS> = {
   async "workspace mirror"({ flags, words: [nodeName = ""] }, { workspace, report }) {
@@ -20,7 +20,10 @@ export const DEVICE_ACTIONS: WorkspaceActions<typeof DEVICE_COMMANDS> = {
   },
   async "workspace unmirror"({ words: [nodeName = ""] }, { workspace, report }) {
     const forgotten = await (await import("../create-node-folder.ts")).unmirror(workspace, nodeName);
-    report(forgotten, () => [`${forgotten.local_path} is no longer a mirror. Its files and agent configs stay.`]);
+    report(forgotten, () => [
+      `${forgotten.local_path} is no longer a mirror. Its files stay.`,
+      ...disconnectedLines(forgotten.configs),
+    ]);
   },
   "workspace store": async (invocation, context) => (await import("./transfers.ts")).runStore(invocation, context),
   "workspace pull": async (invocation, context) => (await import("./transfers.ts")).runPull(invocation, context),

@@ -54,6 +54,14 @@ export function createdLines({ sync_key, local_path, url, token_variable, config
   ];
 }
 
+export function disconnectedLines(configs: CreatedFolder["configs"]): string[] {
+  return configs.flatMap(({ path, outcome, problem, kept }) => {
+    if (problem !== null) return `  Left alone: ${problem}. Take the server portuni out of it yourself.`;
+    if (outcome !== "removed") return [];
+    return `  Took the server portuni out of ${path}.${kept ? ` What you had added to it is in ${kept}.` : ""}`;
+  });
+}
+
 export function listeningLines({ url, token_variable, outdated_mirrors }: Listening): string[] {
   return [
     `Serving ${url}`,

@@ -32,6 +32,7 @@ export async function gitWith(files: Reading, tracked: Tracked[]): Promise<Repos
     modules: await textOf(files, ".gitmodules"),
     ignoresCase: /^\s*ignorecase\s*=\s*true/im.test(await textOf(files, ".git/config")),
     isSparse: tracked.some(({ isSkipped }) => isSkipped),
+    lacksPersonalPatterns: true,
   };
   return (questions) => {
     const asked = new Set(questions.flatMap((question) => (question.ask === "index" ? question.path : [])));
