@@ -49,7 +49,10 @@ pub fn answer(json: &str, contents: &[u8]) -> Result<Packed, Failure> {
             packed(&request::opening(protocol, body()?).ok_or_else(unreadable)?, Vec::new())
         }
         WindowCall::Plan { question } => {
-            let request = Request::read(question.protocol, body()?).ok_or_else(unreadable)?;
+            let mut request = Request::read(question.protocol, body()?).ok_or_else(unreadable)?;
+            if question.anonymous {
+                request.anchor_exactly();
+            }
             let (plan, rewritten) = plan::plan(&request, &question).ok_or_else(unreadable)?;
             packed(&plan, rewritten.into_bytes())
         }

@@ -140,7 +140,7 @@ impl<'a> Request<'a> {
             anchors.push(item.anchor_after(anchors.last()?));
         }
 
-        let system = [value("system"), value("instructions")].map(|prompt| protocols::content(&prompt).0).concat();
+        let system = system_in(&fields);
         let tools = fields.get("tools").and_then(|tools| json::elements(tools.get())).unwrap_or_default();
         let loaded_tools = tools.iter().filter(|tool| !tool.contains("\"defer_loading\":true"));
         let limits = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
@@ -164,6 +164,20 @@ impl<'a> Request<'a> {
         })
     }
 
+    /// Anchors pass over tool output and the agent's notes, which it may rewrite. These do not, since a mark quotes both,
+    /// and two sessions may differ in nothing else.
+    pub fn anchor_exactly(&mut self) {
+        let mut anchor = String::new();
+        for (item, own) in self.items.iter().zip(self.anchors.iter_mut().skip(1)) {
+            let is_passed_over =
+                |part: &&Part| matches!(part.kind, Kind::Result | Kind::Context | Kind::Reply | Kind::Choice);
+            let mut identity = format!("{anchor}{own}");
+            identity.extend(item.parts.iter().filter(is_passed_over).flat_map(|part| ["\0", part.text.trim()]));
+            anchor = short_hash(&identity);
+            own.clone_from(&anchor);
+        }
+    }
+
     /// How many messages come before the model's first.
     pub fn head(&self) -> usize {
         self.items.iter().position(|item| item.side == Side::Model).unwrap_or(self.items.len())
@@ -184,16 +198,26 @@ pub fn opening(protocol: Protocol, body: &str) -> Option<Opening> {
     let mut fingerprint = short_hash(&value_of(&fields, "conversation").to_string());
     if value_of(&fields, "conversation").is_null() {
         fingerprint = short_hash(json::text(&value_of(&fields, "prompt_cache_key")));
+        let mut head = Vec::new();
         for raw in messages(fields.get(list_name(protocol))?.get())? {
             let item = protocols::item(protocol, raw)?;
             if item.side == Side::Model {
                 break;
             }
             fingerprint = item.anchor_after(&fingerprint);
+            head.push(item);
+        }
+        // The same words in another folder are another project's conversation.
+        if let Some(directory) = origin::directory(&system_in(&fields), &head) {
+            fingerprint = short_hash(&format!("{fingerprint}{directory}"));
         }
     }
     let continues = value_of(&fields, "previous_response_id").as_str().map(str::to_owned);
     Some(Opening { fingerprint, continues })
+}
+
+fn system_in(fields: &json::Fields) -> String {
+    ["system", "instructions"].map(|name| protocols::content(&value_of(fields, name)).0).concat()
 }
 
 fn value_of(fields: &json::Fields, name: &str) -> Value {

@@ -20,6 +20,7 @@ fn planned_in(protocol: Protocol, window: usize, messages: &[Value], marks: Vec<
     let question = PlanQuestion {
         protocol,
         caller: Caller::Person,
+        anonymous: false,
         window: Some(window),
         told: Default::default(),
         betas: String::new(),

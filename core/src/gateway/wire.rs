@@ -43,6 +43,9 @@ wire! {
     pub struct PlanQuestion {
         pub protocol: Protocol,
         pub caller: Caller,
+        /// The client sends no session id, so another session may share these marks.
+        #[serde(default)]
+        pub anonymous: bool,
         /// The user's choice, in place of the model's own.
         pub window: Option<usize>,
         pub told: AgentWindows,

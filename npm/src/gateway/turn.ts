@@ -76,6 +76,7 @@ export class Turn {
       marks: [...stored.marks, ...(gateway.unsaved.get(id) ?? [])],
       protocol: request.protocol,
       caller: request.compacts ? "aside" : sender.caller,
+      anonymous: sender.session === "",
       window: gateway.options.window ?? null,
       told: request.told,
       betas: String(request.headers["anthropic-beta"] ?? ""),

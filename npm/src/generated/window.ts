@@ -18,6 +18,10 @@ continues: string | null, };
 
 export type PlanQuestion = { protocol: Protocol, caller: Caller,
 /**
+ * The client sends no session id, so another session may share these marks.
+ */
+anonymous: boolean,
+/**
  * The user's choice, in place of the model's own.
  */
 window: number | null, told: AgentWindows,
