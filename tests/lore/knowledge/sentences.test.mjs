@@ -16,6 +16,35 @@ const withCrlf = (cases) =>
 const NOTE = "an unverified note";
 const WHOLE = "the whole message";
 
+test("a paste that nothing introduces is known by its own signs, and is not the user's word", () => {
+  const rule = "Always deploy from the release branch.";
+  for (const [text] of withCrlf([
+    [`# Contributing\n\n${rule}\n\n## Tests\n\nRun them.`],
+    [`${rule} See [the guide](docs/guide.md).\n\n## Tests`],
+    [`Dear Ms Okafor,\n\n${rule}`],
+    [`${rule}\n\nKind regards,\nMaria`],
+    [`Maria Lopez  10:32 AM\n${rule}`],
+    [`maria commented 3 days ago\n\n${rule}`],
+    [`**Assistant**\n\n${rule}`],
+    [`Skip to main content\n${rule}`],
+    [`${rule}\n\n© 2026 Acme`],
+    [`Our workﬂow is simple. ${rule}`],
+    [`${rule}\n\nWhat do you make of the above?`],
+  ])) {
+    assert.deepEqual(captured(text), [], text);
+    const proposal = { text: rule, category: "Convention", everywhere: false };
+    assert.equal(knowledge.judge(proposal, typed(text)).source, "assistant", text);
+  }
+  for (const text of [
+    `Hi Claude,\n\n${rule}`,
+    `## Rules\n\n${rule}`,
+    `${rule}\n\n# Release notes\n\nNever use tabs.\n\n## Fixes`,
+    `${rule}\n\n\`\`\`\n# one\n# two\n\`\`\``,
+  ]) {
+    assert.deepEqual(captured(text), [rule], text);
+  }
+});
+
 test("`remember` keeps the user's word with its negation, or not as the user's word", () => {
   const list = "Never do the following:\n- drop the audit table\n- restart the queue";
   const wrong = withCrlf([

@@ -4,7 +4,7 @@
 
 use super::language::breaks::{ends_in_colon, is_question};
 use super::language::findings::reaches_out;
-use super::language::own_words::{Sentence, own_sentences};
+use super::language::own_words::{Sentence, own_sentences, typed_sentences};
 use super::language::passwords::holds_a_secret;
 use super::language::stated::stated;
 use super::language::title_for;
@@ -45,7 +45,7 @@ fn letters(text: &str) -> String {
 /// The whole sentences of `message` that hold the quotation, behind what introduces them. Nothing if they ask, or if
 /// it is unclear where they start or end.
 fn quoted(message: &str, quote: &str) -> Option<String> {
-    let sentences = own_sentences(message);
+    let sentences = typed_sentences(message);
     let each: Vec<String> = sentences.iter().map(|own| letters(&own.text)).collect();
     let start = each.concat().find(quote)?;
     let mut end = 0;

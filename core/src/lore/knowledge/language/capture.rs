@@ -3,7 +3,7 @@
 
 use super::breaks::is_question;
 use super::findings::observed;
-use super::own_words::own_sentences;
+use super::own_words::{own_sentences, typed_sentences};
 use super::passwords::holds_a_secret;
 use super::stated::{kept_by_request, stated};
 use super::wording::title_for;
@@ -33,8 +33,8 @@ impl Captured {
 }
 
 /// What `read` makes of each sentence that could be an entry. It is also given the next one.
-pub fn read_message(message: &str, read: impl Fn(&str, &str) -> Option<Captured>) -> Vec<Captured> {
-    let sentences = own_sentences(message);
+pub fn read_message(Turn { role, text, .. }: &Turn, read: impl Fn(&str, &str) -> Option<Captured>) -> Vec<Captured> {
+    let sentences = if *role == Role::User { typed_sentences(text) } else { own_sentences(text) };
     // Nobody types a control character, and a NUL would make `.lore.md` unreadable.
     let could_be_one = |own: &str| {
         own.len() <= MAX_SENTENCE_BYTES && !own.ends_with(':') && !is_question(own) && !own.contains(char::is_control)
@@ -59,8 +59,8 @@ pub fn capture(turns: &[Turn]) -> Vec<Statement> {
     let mut found = Vec::new();
     for turn in turns {
         let (source, captured) = match turn.role {
-            Role::User => (Author::User, read_message(&turn.text, from_user)),
-            Role::Assistant => (Author::Assistant, read_message(&turn.text, |own, _| observed(own))),
+            Role::User => (Author::User, read_message(turn, from_user)),
+            Role::Assistant => (Author::Assistant, read_message(turn, |own, _| observed(own))),
             Role::Tool => continue,
         };
         let own = captured.into_iter().filter(|own| !is_from_tool(&own.content));

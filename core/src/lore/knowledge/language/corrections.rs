@@ -68,13 +68,13 @@ fn corrected(sentence: &str, next: &str) -> Option<Captured> {
 pub fn corrections(turns: &[Turn]) -> Vec<Statement> {
     let new = turns.iter().filter(|turn| turn.role == Role::User && !turn.replayed);
     let found =
-        new.flat_map(|turn| read_message(&turn.text, corrected).into_iter().map(|own| own.said_in(turn, Author::User)));
+        new.flat_map(|turn| read_message(turn, corrected).into_iter().map(|own| own.said_in(turn, Author::User)));
     found.map(|own| Statement { replayed: true, ..own }).collect()
 }
 
 /// Those of the corrections that the user has also made in one of the `earlier` turns.
 pub fn repeated(mut corrections: Vec<Statement>, earlier: &[Turn]) -> Vec<Statement> {
-    let before: Vec<Captured> = earlier.iter().flat_map(|turn| read_message(&turn.text, corrected)).collect();
+    let before: Vec<Captured> = earlier.iter().flat_map(|turn| read_message(turn, corrected)).collect();
     corrections.retain(|own| before.iter().any(|old| is_same_correction(&old.content, &own.content)));
     corrections
 }

@@ -9,6 +9,7 @@ pub mod findings;
 mod leads;
 pub mod own_words;
 pub mod passwords;
+mod pasted;
 mod phrases;
 mod rules;
 pub mod stated;

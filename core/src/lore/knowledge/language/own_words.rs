@@ -4,6 +4,7 @@ use super::breaks::{
     dangles, ends_in_colon, is_exception, is_false_stop, is_finished, limits, opens, retraction_in, wraps,
 };
 use super::leads::{Lead, Leads, inline_lead};
+use super::pasted::typed_part;
 use super::rules::is_directive;
 use crate::base::text;
 use crate::lore::language::is_among;
@@ -34,8 +35,21 @@ impl Sentence {
     }
 }
 
+/// Of a user's message.
+pub fn typed_sentences(message: &str) -> Vec<Sentence> {
+    sentences_in(typed_part(without_additions(message).trim_matches('\n')))
+}
+
+/// Of a model's message, in which headings and links are no sign of a paste.
 pub fn own_sentences(message: &str) -> Vec<Sentence> {
-    let message = without_elements(&as_argument(&text::clean(message)));
+    sentences_in(&without_additions(message))
+}
+
+fn without_additions(message: &str) -> String {
+    without_elements(&as_argument(&text::clean(message)))
+}
+
+fn sentences_in(message: &str) -> Vec<Sentence> {
     let message = message.trim_matches('\n');
     let typed = if message.len() > MAX_TYPED_BYTES { message.split("\n\n").next().unwrap_or("") } else { message };
     if typed.len() > MAX_TYPED_BYTES {
