@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
 import { createServer } from "node:https";
-import { connect } from "node:net";
+import { connect, createServer as createSocketServer } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { text } from "node:stream/consumers";
@@ -66,6 +66,21 @@ test("requests share one tunnel through HTTPS_PROXY, unless NO_PROXY names the u
   assert.deepEqual(await through({ HTTPS_PROXY: proxy.url, NO_PROXY: "other, 127.0.0.1" }), []);
 });
 
+test("requests share one tunnel through a SOCKS proxy", async (t) => {
+  const socks = createSocketServer(async (socket) => {
+    await once(socket, "data");
+    socket.write(Buffer.from([5, 0]));
+    const [request] = await once(socket, "data");
+    const port = request.readUInt16BE(8);
+    asked.push(`${request.subarray(4, 8).join(".")}:${port}`);
+    socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+    pipeline(socket, connect(port, "127.0.0.1"), socket, () => {});
+  }).listen(0, "127.0.0.1");
+  t.after(() => socks.close());
+  await once(socks, "listening");
+  assert.deepEqual(await through({ ALL_PROXY: `socks5://127.0.0.1:${socks.address().port}` }), [upstream.host]);
+});
+
 test("HTTP_PROXY gets plain requests, but none for a local model", async (t) => {
   const local = await serve(echo);
   t.after(local.close);
@@ -75,7 +90,7 @@ test("HTTP_PROXY gets plain requests, but none for a local model", async (t) => 
   assert.deepEqual(await through({ HTTP_PROXY: proxy.url }, far), [[far + PATHS.chat], [`${far}/v1/other`]]);
 });
 
-test("a proxy that wants a login, is down, is SOCKS or is no address is named, and its password is not", async (t) => {
+test("a proxy that wants a login, is down or is no address is named, and its password is not", async (t) => {
   const [strict, down] = [await serve((_, response) => response.writeHead(407).end()), await serve(echo)];
   t.after(strict.close);
   strict.server.on("connect", (_, socket) => socket.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n"));
@@ -84,7 +99,7 @@ test("a proxy that wants a login, is down, is SOCKS or is no address is named, a
   for (const [env, wanted] of [
     [{ HTTPS_PROXY: login(strict) }, /^lore gateway: the proxy in HTTPS_PROXY asks for a login \(407\)/],
     [{ ALL_PROXY: login(down) }, /^lore gateway: no answer from \S+ through the proxy in ALL_PROXY: .*ECONNREFUSED/],
-    [{ ALL_PROXY: login(down).replace("http", "socks5") }, /ALL_PROXY is a SOCKS proxy.*nothing was sent/],
+    [{ ALL_PROXY: login(down).replace("http", "socks5") }, /through the proxy in ALL_PROXY: .*ECONNREFUSED/],
     [{ https_proxy: "http://me:hunter2@127.0.0.1:port" }, /^lore gateway: the proxy in https_proxy is no http/],
   ]) {
     const gateway = await startGateway(makePlace(), upstream.url, [], { ...trust, ...env });

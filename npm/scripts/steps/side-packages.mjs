@@ -13,7 +13,7 @@ const SIDE_FILES = {
   "prompts.cjs": /^@clack\/prompts$/,
   "sqlite.cjs": /^@libsql\/client(\/|$)/,
   "mcp.cjs": /^(@modelcontextprotocol\/sdk|zod)(\/|$)/,
-  "proxy.cjs": /^(https?-proxy-agent|proxy-from-env)$/,
+  "proxy.cjs": /^((https?|socks)-proxy-agent|proxy-from-env)$/,
 };
 
 export const SIDE_PACKAGE_FILES = Object.keys(SIDE_FILES);

@@ -6,6 +6,7 @@ import { type ConnectionOptions, checkServerIdentity } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
+import { SocksProxyAgent } from "socks-proxy-agent";
 import { CrossPollinateError } from "../error.ts";
 
 export const PROXY_VARIABLE = /^(https?|all|no)_proxy$/i;
@@ -38,22 +39,15 @@ function agentFor(upstream: URL): Agent | undefined {
   if (isPlain && THIS_MACHINE.test(upstream.hostname)) return undefined;
   const named = getProxyForUrl(upstream.origin);
   if (!named) return undefined;
-  if (/^socks[0-9a-z]*:\/\//i.test(named)) {
-    const variable = isPlain ? "HTTP_PROXY" : "HTTPS_PROXY";
-    throw new CrossPollinateError(
-      "config",
-      `${proxyName(upstream)} is a SOCKS proxy, which the gateway cannot use, so nothing was sent. ` +
-        `Set ${variable} to an http:// proxy, or add ${upstream.hostname} to NO_PROXY to connect directly.`,
-    );
-  }
   // The library gives a bare host the upstream's scheme, where curl takes HTTP.
   const address = Object.values(process.env).includes(named) ? named : named.replace(/^https:/, "http:");
-  if (!/^https?:/i.test(address) || !URL.canParse(address)) {
+  if (!/^(https?|socks(4a?|5h?)?):/i.test(address) || !URL.canParse(address)) {
     // Not quoted, as it may hold a password.
     throw new CrossPollinateError(
       "config",
-      `${proxyName(upstream)} is no http:// or https:// address. Correct it, or unset it.`,
+      `${proxyName(upstream)} is no http://, https:// or socks5:// address. Correct it, or unset it.`,
     );
   }
+  if (/^socks/i.test(address)) return new SocksProxyAgent(address, { keepAlive: true });
   return isPlain ? new HttpProxyAgent(address) : new HttpsProxyAgent(address, { keepAlive: true });
 }
