@@ -74,7 +74,7 @@ describe("the tables of forms", () => {
       ...Object.entries({ ...env, ...headers }).map(([name, value]) => `  ${name}: ${plain(value)}`),
     ];
     const root = makeProject({
-      ...FLEET,
+      ...ALLOWED,
       ".claude/skills/s/SKILL.md": skill("s") + servers(named(CAUGHT)),
       ".claude/skills/s/broken.json": JSON.stringify(named(CAUGHT)).slice(1),
       ".claude/skills/s/servers.yaml": CAUGHT.flatMap(yaml).join("\r\n"),
@@ -87,7 +87,7 @@ describe("the tables of forms", () => {
 
 test("what `-p` gives depends on the server's program", () => {
   const args = ["-p", "hunter2"];
-  const files = { ".mcp.json": servers({ db: { command: "mariadb", args }, other: { command: "serve", args } }) };
+  const files = { ".mcp.json": servers({ db: { command: "mariadb", args }, other: { command: "npx", args } }) };
   assert.deepEqual([...withheld(runJson(makeProject({ ...FLEET, ...files })))], ["mcp:project#db"]);
   const allowed = makeProject({ ...ALLOWED, ".mcp.json": servers({ db: { command: "mariadb", args } }) });
   assert.doesNotMatch(runText(allowed, ["--diff"]), /hunter2/);
@@ -95,7 +95,7 @@ test("what `-p` gives depends on the server's program", () => {
 
 describe("a diff", () => {
   const diffOf = (before, after) => {
-    const root = makeProject({ ...FLEET, ".claude/skills/s/SKILL.md": skill("s"), ".claude/skills/s/a.txt": before });
+    const root = makeProject({ ...ALLOWED, ".claude/skills/s/SKILL.md": skill("s"), ".claude/skills/s/a.txt": before });
     runText(root, ["--write"]);
     writeFiles(root, { ".claude/skills/s/a.txt": after });
     return runJson(root, ["--diff"]).diff;
@@ -144,6 +144,7 @@ describe("a hook", () => {
     `notify --token '${BODY}'`,
     `DB_PASS="${BODY}" check`,
     `sshpass -p ${BODY} ssh host`,
+    `notify ${BODY}`,
   ];
   const HANDLERS = [
     ...COMMANDS.map((command) => ({ command })),

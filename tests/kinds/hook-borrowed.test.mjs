@@ -35,7 +35,7 @@ test("a script that tests for Bash holds in Cursor through a copy, until it take
   const made = project("Bash", { command: 'sh "$CLAUDE_PROJECT_DIR"/guard.sh' }, { "guard.sh": TESTS_NAME });
   assert.equal(await refusalOf(made.root, "cursor", shellCall("cursor", "ls")), "why");
   assert.match(said(made, "cursor"), /a second time.*sends `Shell`, but the script looks for `Bash`/);
-  fs.appendFileSync(path.join(made.root, "guard.sh"), "# And Shell.\n");
+  fs.appendFileSync(path.join(made.root, "guard.sh"), `grep -q '"tool_name":"Shell"' && exit 2\n`);
   runCli(made.root, ["--harness", HARNESS, "--write"]);
   assert.deepEqual(handlersOf(made.root, "cursor"), []);
 });

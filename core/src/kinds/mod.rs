@@ -4,6 +4,7 @@
 pub mod audience;
 pub mod carry_back;
 pub mod command;
+pub mod credentials;
 mod entries;
 pub mod hook;
 pub mod ignore;

@@ -1,7 +1,7 @@
 //! Credentials that an earlier run copied into generated files.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use crate::base::secrets::{has_more_than, values};
+use crate::base::secrets::{certain, has_more_than, values};
 use crate::edit::claim::SlotPath;
 use crate::project::files::Files;
 use crate::reconcile::{Finding, Verdict};
@@ -16,17 +16,18 @@ const HIDDEN_LABEL: &str = "credential-hidden";
 
 type Findings<'a> = BTreeMap<SlotPath, Finding<'a>>;
 
-/// The copies of servers and hooks that hold a credential which their translation does not.
+/// The copies that hold a credential which their translation does not.
 fn holders<'a>(files: &'a Files, findings: &'a Findings) -> impl Iterator<Item = &'a Finding<'a>> {
-    let may_hold_one = |kind| match kind {
-        Kind::Mcp | Kind::Hook | Kind::Permission => true,
-        Kind::Skill | Kind::Subagent | Kind::Command | Kind::Rule | Kind::Instructions | Kind::Ignore => false,
+    let has_more = |kind, actual: &[u8], wanted: &[u8]| match kind {
+        Kind::Mcp | Kind::Hook | Kind::Permission => has_more_than(actual, wanted),
+        Kind::Skill | Kind::Subagent | Kind::Command | Kind::Rule | Kind::Instructions => certain(actual).is_some(),
+        Kind::Ignore => false,
     };
     let holds_one = move |((real, slot), finding): &(&SlotPath, &Finding)| {
         let wanted = finding.claim.map_or(&[][..], |claim| &claim.bytes);
         matches!(finding.verdict, Verdict::Update | Verdict::Remove | Verdict::Drift)
-            && Kind::of_id(&finding.record.id).is_some_and(may_hold_one)
-            && files.actual(real, slot).ok().flatten().is_some_and(|actual| has_more_than(&actual.bytes, wanted))
+            && (Kind::of_id(&finding.record.id).zip(files.actual(real, slot).ok().flatten()))
+                .is_some_and(|(kind, actual)| has_more(kind, &actual.bytes, wanted))
     };
     findings.iter().filter(holds_one).map(|(_, finding)| finding)
 }

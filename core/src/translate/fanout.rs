@@ -5,12 +5,12 @@ use crate::agents::Agent;
 use crate::base::diagnostic::{Refusal, Remark, Remarks};
 use crate::base::path;
 use crate::edit::claim::{Claim, Mode, Policy, SUPPORT_FOLDER, Slot, SlotPath};
-use crate::kinds::audience;
 use crate::kinds::links::imports;
 use crate::kinds::links::needs::Needs;
 use crate::kinds::package;
 use crate::kinds::route::{Collision, Context, Copy, CopyForm, Delivery, Notes, Route};
 use crate::kinds::source::Source;
+use crate::kinds::{audience, credentials};
 use crate::project::git;
 use crate::reconcile::{Verdict, Wanted, judge};
 use crate::wire::{Code, Diagnostic, Duplicate, Kind, Native, Reason};
@@ -40,6 +40,7 @@ pub struct Fanout<'a> {
     source: &'a Source,
     needs: Needs<'a>,
     kept_files: Vec<Claim>,
+    may_spread_credential: bool,
     copies: Vec<Copy>,
     decisions: Vec<Decision>,
     problems: Vec<Diagnostic>,
@@ -60,6 +61,7 @@ impl<'a> Fanout<'a> {
             source,
             needs: Needs::of(context, source),
             kept_files: context.claims_for_kept_files(source),
+            may_spread_credential: context.may_spread_credential(source),
             copies,
             decisions,
             problems,
@@ -171,6 +173,9 @@ impl<'a> Fanout<'a> {
         extras.extend(self.kept_files.iter().cloned());
         extras.retain(|extra| claims.iter().all(|claim| (&claim.path, &claim.slot) != (&extra.path, &extra.slot)));
         extras.retain(|claim| !config.excludes_path(&claim.path) && self.check_is_ours_to_write(claim, draft).is_ok());
+        // A copy would not work without the files that come with it.
+        extras.iter().filter(|_| !claims.is_empty()).try_for_each(|claim| self.check_credentials(claim))?;
+        extras.retain(|claim| !claims.is_empty() || self.check_credentials(claim).is_ok());
         extras.iter_mut().for_each(|claim| labels::add(claim, self.source));
         claims.iter().try_for_each(|claim| self.check_is_ours_to_write(claim, draft))?;
         claims.splice(0..0, extras);
@@ -206,7 +211,7 @@ impl<'a> Fanout<'a> {
     fn deliver(&self, route: &dyn Route, agent: &'static Agent, notes: &mut Notes) -> Result<Delivery, Refusal> {
         let as_written = self.context.copy_for_author(self.source, agent);
         if let Some(delivery) = as_written.filter(|own| route.is_served(agent, &own.copy)) {
-            return Ok(labels::finish(delivery, self.source));
+            return self.finish(delivery);
         }
         if self.source.standard.is_none() || agent != self.source.agent {
             audience::check_is_for_all(self.source)?;
@@ -216,7 +221,16 @@ impl<'a> Fanout<'a> {
         }
         let delivery = route.deliver(agent, &self.copies, notes)?;
         package::check(self.context, agent, self.source, &delivery.copy)?;
+        self.finish(delivery)
+    }
+
+    fn finish(&self, delivery: Delivery) -> Result<Delivery, Refusal> {
+        delivery.claims.iter().try_for_each(|claim| self.check_credentials(claim))?;
         Ok(labels::finish(delivery, self.source))
+    }
+
+    fn check_credentials(&self, claim: &Claim) -> Result<(), Refusal> {
+        if self.may_spread_credential { credentials::check(claim) } else { Ok(()) }
     }
 
     /// Refuses a place that is another's, or that would bring private text into git.

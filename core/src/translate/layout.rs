@@ -75,6 +75,9 @@ fn set_instructions_apart(context: &Context, inline: &Draft) -> bool {
         let folder = &own.folder;
         let file = path::join(folder, FILE);
         let copy = (context.files.real(&file), Slot::Section(source.id.clone()));
+        if copy.0 != source.real && context.may_spread_credential(source) {
+            return Some((source.id.clone(), Apart::Cut));
+        }
         inline.wanted.get(&copy)?;
         if sizes.room(context, folder) < 0 {
             return Some((source.id.clone(), Apart::Cut));

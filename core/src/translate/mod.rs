@@ -152,14 +152,15 @@ fn route<'a>(context: &'a Context, source: &'a Source, readers: &'a RootReaders)
             Box::new(rule::route::RuleRoute { context, source, rule, readers, sections })
         }
         Definition::Mcp(mcp) => Box::new(mcp::route::McpRoute { context, source, mcp }),
-        Definition::Hook(hook) => Box::new(hook::route::HookRoute { context, source, hook }),
+        Definition::Hook(hook) => Box::new(hook::route::HookRoute::new(context, source, hook)),
         Definition::Ignore(patterns) => Box::new(ignore::route::IgnoreRoute { context, source, patterns }),
         Definition::Permission(permission) => {
             Box::new(permission::route::PermissionRoute { context, source, permission })
         }
         Definition::Instructions(instructions) => {
             let plain = instructions::route::InstructionsRoute { context, source, instructions };
-            match context.layout.borrow().apart.get(&source.id).or(source.only.as_ref().map(|_| &Apart::Cut)) {
+            let stays_out = source.only.is_some() || context.may_spread_credential(source);
+            match context.layout.borrow().apart.get(&source.id).or(stays_out.then_some(&Apart::Cut)) {
                 Some(why) => Box::new(rule::apart::ApartRoute::new(plain, *why, readers)),
                 None => Box::new(plain),
             }

@@ -83,7 +83,8 @@ class Firing {
     const [whole, calls] =
       options.condition === "" && /^[\w|-]*$/.test(options.matcher) ? choose() : deadline.bound(choose);
     if (!whole || !calls?.length) return {};
-    if (runsOriginal(host, options, claude, whole)) {
+    const isMisread = calls.some(({ tool }) => options.misread.some((start) => tool.startsWith(start)));
+    if (!isMisread && runsOriginal(host, options, claude, whole)) {
       if (!options.isGuard || !host.borrowed?.seesNewInput) return {};
       // A patch has no place for Claude's names, so the person's own hook cannot see the files in it.
       if (whole.isWhole) return { input: withClaudesNames(whole) };

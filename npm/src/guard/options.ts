@@ -16,6 +16,8 @@ export interface Options {
   failsClosed: boolean;
   /** The agent runs the person's own hook too, so this copy does only what that one does not. */
   isBeside: boolean;
+  /** The starts of the names of the tools at which the script misreads that run, so that this copy runs it too. */
+  misread: string[];
   /** It is a person's own, and runs in every project. */
   isPersonal: boolean;
   /** Absent for the hook that enforces the policy file. */
@@ -42,6 +44,7 @@ export function parseOptions(words: string[]): Options {
     isGuard: flags.includes("--guard"),
     failsClosed: flags.includes("--fail-closed"),
     isBeside: flags.includes("--beside"),
+    misread: value("misread").split(",").filter(Boolean),
     isPersonal: flags.includes("--user"),
     command: end < 0 ? undefined : decoded(words[end + 1] ?? ""),
   };

@@ -3,12 +3,15 @@
 //! Every rule looks a bounded way ahead or takes what it has looked at, which keeps the time linear.
 
 mod address;
+mod certain;
 mod names;
 mod setting;
 mod short_flag;
 #[cfg(test)]
 mod tests;
 pub mod values;
+
+pub use certain::certain;
 
 use super::{Fields, codes};
 use serde_json::{Value, json};
@@ -32,11 +35,11 @@ pub fn replace(text: &str, stand_in: &str) -> String {
 
 /// The field that holds a literal credential, and never its value. What this finds, `mask` hides.
 pub fn find(fields: &Fields) -> Option<String> {
-    let Some((key, value)) = fields.iter().find(|(key, value)| is_in_field(key, value)) else {
+    let (key, value) = fields.iter().find(|(key, value)| match fields.get("command").filter(|_| *key == "args") {
         // What a flag means may depend on the program.
-        let line = json!([fields.get("command")?, fields.get("args")?]);
-        return is_in_field("args", &line).then(|| "args".to_owned());
-    };
+        Some(command) => is_in_field(key, &json!([command, value])),
+        None => is_in_field(key, value),
+    })?;
     let inner = value.as_object().and_then(find).map(|inner| format!(".{inner}"));
     Some(mask(key) + &inner.unwrap_or_default())
 }

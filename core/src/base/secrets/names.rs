@@ -64,9 +64,9 @@ fn of_word(word: &str) -> Meaning {
     }
 }
 
-/// Whether no word of it says that its value is an id or a hash. A flag of one letter could be for either.
-pub fn may_name_a_key(name: &str) -> bool {
-    name.len() > 2 && !words(name).iter().any(|word| is_listed(PUBLIC, word) || is_listed(NUMBERED, word))
+/// Whether a word of it says that its value is an id or a hash.
+pub fn names_no_key(name: &str) -> bool {
+    words(name).iter().any(|word| is_listed(PUBLIC, word) || is_listed(NUMBERED, word))
 }
 
 pub fn meaning(name: &str) -> Meaning {

@@ -51,7 +51,8 @@ pub fn value_after(text: &str, word: Range<usize>) -> Option<Value> {
         _ => names::meaning(name),
     };
     let is_variable = name.starts_with('-') || !name.contains(char::is_lowercase);
-    if meaning == Meaning::Unknown && !(is_data && is_variable) {
+    let is_sent = name.starts_with("X-") || name.starts_with("x-") || text[..word.start].ends_with(['?', '&']);
+    if meaning == Meaning::Unknown && !(is_data && (is_variable || is_sent)) {
         return None;
     }
     start += values::scheme(&text[start..]);
@@ -72,8 +73,13 @@ pub fn value_after(text: &str, word: Range<usize>) -> Option<Value> {
         Meaning::Doubtful => is_generated(value) || (is_data && is_login(name, value)),
         Meaning::Unknown => {
             let span = start + part.start..start + part.end;
-            is_key_alone(value)
-                || (is_hex_key(value) && names::may_name_a_key(name))
+            // A commit has 40 digits, and a flag of one letter says nothing.
+            let is_id = || match name.len() {
+                2 if name.starts_with('-') => short_flag::is_given_as_id(text, span.clone()),
+                _ => value.len() == 40 || names::names_no_key(name),
+            };
+            (is_variable && is_key_alone(value))
+                || (is_hex_key(value) && !is_id())
                 || (name == "-p" && short_flag::is_password(text, word.clone(), span))
         }
     };
@@ -97,19 +103,31 @@ fn is_key_alone(value: &str) -> bool {
     is_random_in_both_cases(value, 24) && value.bytes().all(|byte| is_word_byte(byte) || b"+/=".contains(&byte))
 }
 
-/// A commit has 40 digits.
+/// With `0x`, 40 digits are the address of a wallet.
 fn is_hex_key(value: &str) -> bool {
-    [32, 64].contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_hexdigit()) && is_random(value, 32)
+    let digits = value.strip_prefix("0x").filter(|own| own.len() == 64).unwrap_or(value);
+    digits.bytes().all(|byte| byte.is_ascii_hexdigit()) && is_random(digits, 32)
 }
 
-/// Whether `word` is a key by its look alone, and a whole element of a list of arguments.
+/// Whether `word` is a key by its look alone, and a whole argument.
 pub fn is_lone_key(text: &str, word: Range<usize>) -> bool {
     let (before, after) = (&text[..word.start], &text[word.end..]);
     let is_in_json = || {
         before.strip_suffix('"').is_some_and(|before| before.trim_end().ends_with([',', '['])) && after.starts_with('"')
     };
     let is_in_yaml = || before.ends_with("- ") && (after.is_empty() || after.starts_with(['\r', '\n']));
-    is_key_alone(&text[word]) && (is_in_json() || is_in_yaml())
+    let is_in_command = || {
+        let line = before.as_bytes().iter().rev().take(SAMPLE).take_while(|byte| **byte != b'\n').count();
+        let line = String::from_utf8_lossy(&before.as_bytes()[before.len() - line..]);
+        // Our copy of a hook has its command after two dashes.
+        let has_key = ["command", " -- ", "\"--\""].iter().any(|key| line.contains(key));
+        has_key && before.ends_with([' ', '\'']) && after.starts_with(|c| c == ' ' || is_quoting(c))
+    };
+    let is_listed = || is_in_json() || is_in_yaml();
+    match &text[word.clone()] {
+        own if is_hex_key(own) => (is_listed() || is_in_command()) && !short_flag::is_given_as_id(text, word),
+        own => is_key_alone(own) && is_listed(),
+    }
 }
 
 /// The value, or the default in `${NAME:-default}` or `{{NAME:-default}}`, if that is literal.

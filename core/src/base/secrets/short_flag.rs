@@ -1,6 +1,7 @@
 //! `-p` gives a password, but also a port, a package, a path or a profile. Its value and its neighbours tell which.
 
 use super::is_listed;
+use super::names::names_no_key;
 use super::values::{is_literal, is_mixed, is_random, is_random_in_both_cases};
 use std::ops::Range;
 
@@ -9,6 +10,13 @@ const REACH: usize = 400;
 const DATABASES: &str = "mysql maria mongo cqlsh cypher-shell clickhouse influx rethinkdb";
 const USER_FLAGS: &str = "-u --user --username --login";
 const PROFILES: &str = "prod production dev development stage staging test testing local work personal readonly";
+/// With a number, they name a version or a profile.
+const NUMBERED_NAMES: &str =
+    "python py pypy cpython node java jdk ruby go net v profile project env app team account port";
+/// Programs and subcommands whose `-p` never gives a password.
+const TAKING_NAMES: &str = "npx pnpx bunx uvx dlx exec run sync venv compose docker-compose mkdir cp mktemp build test \
+    check clippy tsc pytest nix-shell cat-file show log claude gemini node";
+const TAKING_HASHES: &str = "git checkout cat-file commit rev";
 /// Long flags that some programs spell with one dash.
 const LONG_FLAGS: &str = "-print -print0 -printf -prune -perm -path -port -profile -project -proxy -protocol -prefix \
     -pretty -plain -plugin -pool -parallel -progress -platform -pass -passwd -password -pwd";
@@ -18,9 +26,31 @@ pub fn is_password(text: &str, flag: Range<usize>, value: Range<usize>) -> bool 
     let own = &text[value.clone()];
     let is_something_else =
         is_port(own) || own.len() < 3 || (own.contains('/') && !is_random(own, 12)) || is_listed(PROFILES, own);
-    let is_chosen = is_mixed(own) && own.contains(['!', '#', '%', '&']) && !own.contains(' ');
-    !is_something_else
-        && (is_generated(own) || is_chosen || Neighbours::of(text, flag.start..value.end).are_of_a_login())
+    let has_sign = is_mixed(own) && own.contains(['!', '#', '%', '&']) && !own.contains(' ');
+    let neighbours = Neighbours::of(text, flag.start..value.end);
+    !is_something_else && (is_generated(own) || has_sign || neighbours.are_of_a_login() || neighbours.may_take(own))
+}
+
+/// Whether it is written as people write passwords, and not as they write packages, files, versions and profiles.
+fn is_like_a_password(value: &str) -> bool {
+    let lower = value.to_ascii_lowercase();
+    let stem = value.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_version = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit() || "^~".contains(c));
+    let is_joined = (value.contains(['-', '_']) && lower == value) || value.contains(['.', ':', '=']);
+    let is_name = is_joined
+        || value.split_once('@').is_some_and(|(_, rest)| rest == "latest" || (is_version(rest) && lower == value))
+        || is_listed(PROFILES, stem)
+        || is_listed(NUMBERED_NAMES, stem);
+    let says_so = ["passw", "secret"].iter().any(|word| lower.contains(word)) && !value.contains(['.', '-']);
+    !value.contains([' ', '/']) && (says_so || (!is_name && (is_mixed(value) || (stem.is_empty() && value.len() >= 6))))
+}
+
+/// Whether a hexadecimal number with no name is an id or a hash, by the rest of its command.
+pub fn is_given_as_id(text: &str, number: Range<usize>) -> bool {
+    let before = Neighbours::of(text, number).before;
+    let mut earlier = words(&before).rev().filter(|word| !word.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let is_named = |word: &str| (word.starts_with('-') || word.ends_with([':', '='])) && names_no_key(word);
+    earlier.next().is_some_and(is_named) || words(&before).rev().take(3).any(|word| is_listed(TAKING_HASHES, word))
 }
 
 /// For `-pVALUE`, where `word` is the flag with the start of that value.
@@ -33,7 +63,7 @@ pub fn is_glued_password(text: &str, word: Range<usize>, value: Range<usize>) ->
     let neighbours = Neighbours::of(text, word.start..value.end);
     let is_for_mysql = || words(&neighbours.before).any(|word| word.contains("mysql") || word.contains("maria"));
     let is_chosen = is_mixed(own) && !is_port(own) && !own.contains(['/', '=']);
-    is_generated(own) || (is_chosen && neighbours.are_of_a_login()) || is_for_mysql()
+    is_generated(own) || (is_chosen && (neighbours.are_of_a_login() || neighbours.may_take(own))) || is_for_mysql()
 }
 
 fn is_generated(value: &str) -> bool {
@@ -66,6 +96,12 @@ impl Neighbours {
         }
     }
 
+    /// Whether `value` may be a password although nothing around it says so.
+    fn may_take(&self, value: &str) -> bool {
+        let program = words(&self.before).rfind(|word| !word.starts_with('-'));
+        is_like_a_password(value) && !program.is_some_and(|word| is_listed(TAKING_NAMES, word))
+    }
+
     /// Whether the same program is given a user's name, or is a database's client.
     fn are_of_a_login(&self) -> bool {
         let mut before = of_one_program(words(&self.before).rev(), false);
@@ -76,7 +112,7 @@ impl Neighbours {
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let all = text.split(|c: char| c.is_whitespace() || "\"',[]\\".contains(c));
+    let all = text.split(|c: char| c.is_whitespace() || "\"',[]{\\".contains(c));
     all.filter(|word| !["", "-", "args"].contains(&word.trim_end_matches([':', '='])))
 }
 

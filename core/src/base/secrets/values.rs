@@ -3,7 +3,7 @@
 use super::{is_listed, run};
 use std::ops::Range;
 
-const PREFIXES: &str = "sk- sk_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- glptt- gldt- \
+pub const PREFIXES: &str = "sk- sk_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- glptt- gldt- \
     glsa_ glc_ xoxb- xoxp- xoxa- xoxc- xoxd- xoxe xapp- AIza GOCSPX- ya29. hf_ npm_ pypi- ntn_ lin_api_ figd_ sbp_ \
     sb_secret_ sntrys_ sntryu_ squ_ shpat_ dop_v1_ dckr_pat_ pplx- gsk_ xai- r8_ tvly- pcsk_ phx_ hvs. dp.st. ATATT \
     NRAK- PMAK- SG. AGE-SECRET-KEY-";
@@ -72,7 +72,7 @@ pub fn by_shape(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 }
 
 /// Its length, or that of what is left of one that is cut short.
-fn private_key(text: &str) -> Option<usize> {
+pub fn private_key(text: &str) -> Option<usize> {
     let label = text.as_bytes().iter().take(48).take_while(|byte| byte.is_ascii_uppercase() || b"- ".contains(byte));
     let start = label.count();
     if !text[..start].contains("PRIVATE KEY") {

@@ -1,11 +1,11 @@
 //! What becomes of a person's hook in an agent that runs its file with a payload of its own.
 
+use super::script::Script;
 use super::{Hook, TOOL_EVENTS};
-use crate::agents::{Hooks, Matching, own_names};
-use crate::base::{path, text};
-use crate::project::snapshot::Snapshot;
+use crate::agents::{Borrowed, Hooks, Matching, own_names};
 
 const FILE_TOOLS: [&str; 3] = ["Read", "Edit", "Write"];
+const SERVERS: &str = "mcp__";
 
 /// Whether the agent needs a copy beside the source: for calls at which it does not run that, or to add Claude's
 /// names for arguments. The runtime decides for each call.
@@ -32,56 +32,73 @@ pub fn names_files(hook: &Hook) -> bool {
     hook.tools.iter().flatten().any(|tool| FILE_TOOLS.contains(&tool.as_str()))
 }
 
-/// A hook's command, and the text of the project's files that it names.
-pub struct Script(String);
+/// Where an agent's own run of a hook sends what the script does not expect.
+pub struct Misreading {
+    /// The starts of Claude's names for the tools at which that happens.
+    pub tools: Vec<&'static str>,
+    /// What the script looks for at the first of them, and what it is sent.
+    pub sought: &'static str,
+    pub sent: &'static str,
+    /// That shows in its code. Otherwise the code is hidden, and only may look for it.
+    pub is_certain: bool,
+}
 
 impl Script {
-    pub fn of(hook: &Hook, snapshot: &Snapshot) -> Self {
-        let command = hook.command.as_deref().unwrap_or_default();
-        let unquoted = command.replace(['"', '\''], "");
-        let words = unquoted.split(|c: char| c.is_whitespace() || ";&|".contains(c));
-        let paths = words.filter(|word| word.contains(['/', '.'])).filter_map(|word| {
-            let from_root =
-                word.split_once('/').filter(|(start, _)| start.contains("PROJECT_DIR") || start.ends_with(')'));
-            path::parse(from_root.map_or(word, |(_, rest)| rest)).filter(|at| !path::is_personal(at))
-        });
-        let texts = paths.filter_map(|at| text::decode(&snapshot.file(&at).ok()??.bytes).ok());
-        Self([command].into_iter().chain(texts).flat_map(|text| [text, "\n"]).collect())
-    }
-
-    fn has_word(&self, word: &str) -> bool {
-        self.0.split(|c: char| !c.is_alphanumeric() && c != '_').any(|own| own == word)
+    fn quotes(&self, name: &str) -> bool {
+        ['"', '\''].iter().any(|mark| self.text.contains(&format!("{mark}{name}{mark}")))
     }
 
     fn tests_for(&self, tool: &str) -> bool {
-        let is_quoted = || ['"', '\''].iter().any(|mark| self.0.contains(&format!("{mark}{tool}{mark}")));
-        self.has_word(tool) && (self.has_word("tool_name") || is_quoted())
+        self.has_word(tool) && (self.has_word("tool_name") || self.quotes(tool))
     }
 
-    /// What the script looks for and what the agent sends instead, when that runs it as it is written.
-    pub fn misreads(&self, hook: &Hook, guest: &Hooks) -> Option<(&'static str, &'static str)> {
-        let matching = guest.borrowed?.matching;
+    /// A name such as `exec` is also a word of the language.
+    fn takes_tool(&self, own: &str) -> bool {
+        self.quotes(own) || [["|", own], [own, "|"]].iter().any(|pair| self.text.contains(&pair.concat()))
+    }
+
+    /// A key such as `path` is also the name of a module.
+    fn takes_key(&self, own: &str) -> bool {
+        let forms = ["input.", "input?.", "// .", "get(\"", "get('", "[\"", "['"];
+        forms.iter().any(|start| self.text.contains(&[start, own].concat()))
+    }
+
+    pub fn misreads(&self, hook: &Hook, guest: &Hooks) -> Option<Misreading> {
+        let Borrowed { matching, sees_new_input, .. } = guest.borrowed?;
         // At a call that the matcher misses, our copy runs the script with Claude's payload.
         let is_run = |tool: &str| match (&hook.written_matcher, matching) {
             (None, _) => true,
             (Some(matcher), Matching::Renamed) => matcher.split('|').any(|name| name.trim().starts_with(tool)),
             (Some(matcher), Matching::Ignored | Matching::Aliased) => hook.tools.is_none() || matcher.contains(tool),
-            (Some(_), Matching::OwnNames | Matching::BothNames) => false,
+            (Some(_), Matching::BothNames) => {
+                tool != SERVERS && hook.tools.as_ref().is_none_or(|tools| tools.iter().any(|own| own == tool))
+            }
+            (Some(_), Matching::OwnNames) => false,
         };
-        let is_misread = |tool: &str| !own_names(guest.tools, tool).any(|own| self.has_word(own));
-        let renamed = guest.tools.iter().filter(|_| matching != Matching::BothNames);
-        let tool = renamed.copied().find(|(tool, _)| is_run(tool) && self.tests_for(tool) && is_misread(tool));
-        let server = guest.dialect.mcp_tools.first().filter(|form| !form.starts_with("mcp__"));
-        let server = server.filter(|_| is_run("mcp__") && self.0.contains("mcp__")).map(|form| ("mcp__", *form));
-        let is_restored = guest.borrowed?.sees_new_input;
-        let path = guest.dialect.arguments.iter().find(|row| row.1 == "file_path").filter(|(_, claude, own)| {
-            !is_restored && FILE_TOOLS.into_iter().any(is_run) && self.has_word(claude) && !self.has_word(own)
-        });
-        tool.or(server).or(path.map(|(_, claude, own)| (*claude, *own)))
-    }
-
-    /// Whether it reads what an agent with Claude's keys sends.
-    pub fn knows_claudes_keys(&self) -> bool {
-        self.has_word("tool_input") || self.has_word("tool_name")
+        // Each tool with what is sought and sent there, and whether the script shows that.
+        let mut gaps = Vec::new();
+        for &(tool, own) in guest.tools.iter().filter(|_| matching != Matching::BothNames) {
+            if own_names(guest.tools, tool).all(|own| own != tool) {
+                let is_taken = own_names(guest.tools, tool).any(|own| self.takes_tool(own));
+                gaps.push((tool, tool, own, self.tests_for(tool) && !is_taken));
+            }
+        }
+        let server = guest.dialect.mcp_tools.first().filter(|form| !form.starts_with(SERVERS));
+        gaps.extend(server.map(|form| (SERVERS, SERVERS, *form, self.text.contains(SERVERS))));
+        let is_restored = sees_new_input && hook.is_guard();
+        for tool in FILE_TOOLS.into_iter().filter(|_| !is_restored) {
+            let rows = guest.dialect.arguments.iter().filter(|row| row.0.split(' ').any(|own| own == tool));
+            // The first row for an argument has the name that is sent.
+            let sent = |claude| rows.clone().find(|row| row.1 == claude).filter(|row| row.2 != claude);
+            for &(_, claude, own) in ["file_path", "new_string"].into_iter().filter_map(sent) {
+                gaps.push((tool, claude, own, self.has_word(claude) && !self.takes_key(own)));
+            }
+        }
+        // Only a guard is worth a second run that may be needless.
+        gaps.retain(|&(tool, .., is_certain)| is_run(tool) && (is_certain || (self.is_hidden && hook.is_guard())));
+        let &(_, sought, sent, is_certain) = gaps.iter().find(|gap| gap.3).or(gaps.first())?;
+        let mut tools: Vec<_> = gaps.iter().map(|gap| gap.0).collect();
+        tools.dedup();
+        Some(Misreading { tools, sought, sent, is_certain })
     }
 }

@@ -12,6 +12,8 @@ mod read;
 pub mod route;
 mod runtime;
 pub mod scan;
+mod script;
+mod shell;
 mod write;
 
 pub use line::command_in;

@@ -17,6 +17,7 @@ pub struct Role<'a> {
     pub is_guard: bool,
     /// The agent runs the source too.
     pub is_beside: bool,
+    pub misread: &'a str,
 }
 
 impl Options {
@@ -33,6 +34,7 @@ impl Options {
             ("as", hook.map(|hook| hook.written_event.as_str())),
             ("match", of_tools.and_then(|hook| hook.written_matcher.as_deref())),
             ("if", of_tools.and_then(Hook::condition)),
+            ("misread", Some(role.misread).filter(|tools| role.is_beside && !tools.is_empty())),
             ("timeout", Some(timeout.as_str())),
         ];
         let flags = [

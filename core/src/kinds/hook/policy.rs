@@ -12,7 +12,8 @@ use crate::wire::Code;
 
 pub const POLICY_PATH: &str = ".lisa/hooks/policy.json";
 
-const ROLE: Role = Role { id: "policy", event: "PreToolUse", timeout_seconds: 30, is_guard: true, is_beside: false };
+const ROLE: Role =
+    Role { id: "policy", event: "PreToolUse", timeout_seconds: 30, is_guard: true, is_beside: false, misread: "" };
 
 /// The one hook or plugin that sees every call of this agent's, in its editor too, and the files that it needs.
 /// The claims are the same for every rule, so they merge. The first names the file that holds the hook.

@@ -1,9 +1,10 @@
-use super::Hook;
-use super::borrowed::{self, Script};
+use super::borrowed::{self, Misreading};
+use super::script::Script;
 use super::write::{Destination, parsed};
+use super::{Hook, TOOL_EVENTS};
 use crate::agents::{Agent, Borrowed, Hooks, Matching, own_names};
 use crate::base::diagnostic::{Refusal, Remark, Remarks};
-use crate::base::path;
+use crate::base::{path, text};
 use crate::edit::claim::Claim;
 use crate::kinds::hook;
 use crate::kinds::route::{Context, Copy, CopyForm, Delivery, Notes, Route};
@@ -11,16 +12,22 @@ use crate::kinds::sheet::fields;
 use crate::kinds::source::Source;
 use crate::wire::{Code, Reason};
 use serde_json::Value;
+use std::cell::OnceCell;
 
 const IN_EDITOR: &str = "in VS Code's Local agent";
 
 pub struct HookRoute<'a> {
-    pub context: &'a Context<'a>,
-    pub source: &'a Source,
-    pub hook: &'a Hook,
+    context: &'a Context<'a>,
+    source: &'a Source,
+    hook: &'a Hook,
+    script: OnceCell<Script>,
 }
 
-impl HookRoute<'_> {
+impl<'a> HookRoute<'a> {
+    pub fn new(context: &'a Context<'a>, source: &'a Source, hook: &'a Hook) -> Self {
+        Self { context, source, hook, script: OnceCell::new() }
+    }
+
     /// How the agent runs this hook from another agent's file at `path`, if it does.
     fn borrowing(&self, format: &Hooks, path: &str) -> Option<Borrowed> {
         let event = self.hook.event.filter(|event| own_names(format.events, event).next().is_some())?;
@@ -34,26 +41,29 @@ impl HookRoute<'_> {
         self.source.paths().find_map(|path| self.borrowing(format, path))
     }
 
-    fn script(&self) -> Script {
-        Script::of(self.hook, self.context.files.snapshot)
+    fn script(&self) -> &Script {
+        let (snapshot, command) = (self.context.files.snapshot, self.hook.command.as_deref().unwrap_or_default());
+        self.script.get_or_init(|| Script::of(command, snapshot, self.source.is_private || snapshot.user().is_some()))
     }
 
-    /// Why this guard stops nothing, or not all that it should, where an agent runs the source as it is.
-    fn blindness(&self, format: &Hooks) -> Option<String> {
+    /// The calls at which the hook does not do its work, where an agent runs the source as it is.
+    fn misreading(&self, format: &Hooks) -> Option<Misreading> {
         let is_on = |(file, key): (&str, &str)| {
             parsed(self.context, file).is_some_and(|settings| settings.get(key) == Some(&true.into()))
         };
-        let borrowed = self.borrowing_source(format).filter(|_| self.hook.is_guard() && self.hook.enabled);
-        let borrowed = borrowed.filter(|own| own.switch.is_none_or(is_on))?;
-        let (sought, sent) = self.script().misreads(self.hook, format)?;
-        Some(format!("it runs {} itself and sends `{sent}`, but the script looks for `{sought}`", borrowed.file))
+        let is_about_tools = self.hook.event.is_some_and(|event| TOOL_EVENTS.contains(&event));
+        let borrowed = self.borrowing_source(format).filter(|_| is_about_tools && self.hook.enabled);
+        borrowed.filter(|own| own.switch.is_none_or(is_on))?;
+        self.script().misreads(self.hook, format)
     }
 
     fn write(&self, format: &'static Hooks, remarks: &mut Remarks) -> Result<Vec<Claim>, Refusal> {
-        // No call is left to a run that the guard misreads.
-        let is_misread = [format].into_iter().chain(format.editor).any(|own| self.blindness(own).is_some());
-        let is_beside = self.borrowing_source(format).is_some() && !is_misread;
-        let mut to = Destination { is_beside, ..Destination::in_project(self.context, format) };
+        let found: Vec<_> = [format].into_iter().chain(format.editor).filter_map(|own| self.misreading(own)).collect();
+        // No call is left to a run that a guard is known to misread.
+        let is_blind = self.hook.is_guard() && found.iter().any(|own| own.is_certain);
+        let is_beside = self.borrowing_source(format).is_some() && !is_blind;
+        let misread = text::distinct(found.iter().flat_map(|own| own.tools.iter().copied())).join(",");
+        let mut to = Destination { is_beside, misread, ..Destination::in_project(self.context, format) };
         // The hook's own agent may run that file too, whether or not it is among the project's.
         to.has_guests |= self.source.agent.hooks.and_then(|own| own.borrowed).is_some_and(|own| own.file == to.file);
         let claims = hook::write(self.hook, &self.source.id, self.source.agent.hooks.unwrap_or(format), &to, remarks)?;
@@ -71,7 +81,7 @@ impl HookRoute<'_> {
     fn lacking(&self, agent: &Agent, served_by: &Copy) -> Option<&'static Hooks> {
         let format = agent.hooks.filter(|_| self.hook.enabled)?;
         let is_missed = self.borrowing_source(format).is_some() && borrowed::needs_copy(self.hook, format);
-        if is_missed || self.blindness(format).is_some() {
+        if is_missed || self.misreading(format).is_some() {
             return Some(format);
         }
         let runs_it = |editor: &Hooks| {
@@ -143,9 +153,12 @@ impl HookRoute<'_> {
         if self.source.agent.hooks.is_some_and(blocks_at) && !blocks_at(format) {
             remarks.widened("block", "has no effect at this event: the hook runs, but cannot stop anything");
         }
-        if let Some(why) = self.blindness(format) {
+        let misreading = self.misreading(format);
+        if let Some(Misreading { sought, sent, is_certain, .. }) = misreading {
+            let looks =
+                if is_certain { "the script looks" } else { "code that is not in the project's files may look" };
+            let why = format!("it runs {} itself and sends `{sent}`, but {looks} for `{sought}`", borrowed.file);
             remarks.widened("hook", &format!("runs a second time, through a copy, because {why}"));
-            return;
         }
         if borrowed.matching == Matching::OwnNames && hook.written_matcher.is_some() {
             return;
@@ -158,14 +171,8 @@ impl HookRoute<'_> {
         if names_server && borrowed.matching == Matching::Renamed {
             remarks.widened("matcher", "loses its server, so the hook runs for such tools of every server");
         }
-        if borrowed::names_files(hook) && !(borrowed.sees_new_input && hook.is_guard()) {
+        if misreading.is_none() && borrowed::names_files(hook) && !(borrowed.sees_new_input && hook.is_guard()) {
             remarks.lost_because("tool_input", "has this agent's own keys, which may differ from Claude's `file_path`");
-        }
-        if hook.is_guard() && borrowed.matching != Matching::BothNames {
-            remarks.lost_because(
-                "tool_name",
-                "is this agent's own, so a script that goes by Claude's does not protect it",
-            );
         }
         let is_unseen = |tool: &&String| !tool.starts_with("mcp__") && own_names(format.tools, tool).next().is_none();
         for tool in hook.tools.iter().flatten().filter(is_unseen).filter(|_| borrowed.matching == Matching::Renamed) {

@@ -26,6 +26,8 @@ pub struct Destination<'a> {
     pub has_guests: bool,
     /// Whether the agent runs the source too.
     pub is_beside: bool,
+    /// The tools at which the script misreads that run, with commas between them.
+    pub misread: String,
     pub server_names: &'a [String],
     /// The events in the file, as they are spelt there. An agent with two spellings refuses a file that has both.
     pub present_events: Vec<&'static str>,
@@ -42,7 +44,8 @@ impl<'a> Destination<'a> {
             unwrapped.is_some_and(|root| root.get("hooks").map_or(root.get(*name), |own| own.get(*name)).is_some())
         };
         let present_events = format.events.iter().map(|pair| pair.1).filter(is_present).collect();
-        Self { format, file, is_wrapped, present_events, has_guests: false, is_beside: false, server_names: &[] }
+        let (has_guests, is_beside, misread) = Default::default();
+        Self { format, file, is_wrapped, present_events, has_guests, is_beside, misread, server_names: &[] }
     }
 
     pub fn in_project(context: &'a Context, format: &'static Hooks) -> Self {
@@ -97,7 +100,8 @@ pub fn write(
     let timeout = hook.timeout_seconds.or(author.default_timeout_seconds.filter(shorter_here));
     let timeout = timeout.or(format.default_timeout_seconds.is_none().then_some(TIMEOUT_SECONDS));
     let timeout_seconds = timeout.or(format.default_timeout_seconds).unwrap_or(TIMEOUT_SECONDS);
-    let role = Role { id, event, timeout_seconds, is_guard: hook.is_guard(), is_beside: to.is_beside };
+    let role =
+        Role { id, event, timeout_seconds, is_guard: hook.is_guard(), is_beside: to.is_beside, misread: &to.misread };
     let options = Options::new(&role, format, Some((hook, command)));
     let reach = Reach { matcher, takes_servers: is_tool_event && hook.may_take_servers() };
     let servers = runtime::server_list(format, to.server_names).filter(|_| reach.takes_servers);

@@ -205,9 +205,10 @@ impl RuleRoute<'_> {
     }
 
     fn as_listing(&self, agent: &Agent, key: &str, remarks: &mut Remarks) -> Result<Delivery, Refusal> {
+        let needs_no_copy = || self.source.kind == Kind::Rule || self.context.may_spread_credential(self.source);
         let mut delivery = match self.rule.activation {
             Activation::OnRequest | Activation::Manual => return self.as_skill_folder(agent, remarks),
-            Activation::Always if self.source.kind == Kind::Rule && self.source.standard.is_none() => {
+            Activation::Always if self.source.standard.is_none() && needs_no_copy() => {
                 Delivery { claims: Vec::new(), copy: Copy { path: self.source.path.clone(), form: CopyForm::Section } }
             }
             // A file of instructions may hold more than this source.

@@ -1,0 +1,34 @@
+//! Prose that holds a live credential is not copied. A line that only points to it still is.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+use super::Definition;
+use super::route::Context;
+use super::source::Source;
+use crate::base::diagnostic::Refusal;
+use crate::base::{path, secrets};
+use crate::edit::claim::Claim;
+use crate::wire::Reason;
+
+impl Context<'_> {
+    /// Whether its copies have to be searched. A skill's many files are searched once, and not for each agent.
+    pub fn may_spread_credential(&self, source: &Source) -> bool {
+        use Definition::{Command, Hook, Ignore, Instructions, Mcp, Permission, Rule, Skill, Subagent};
+        let holds_one = |bytes: &[u8]| secrets::certain(bytes).is_some();
+        !self.config.allow_literal_secrets
+            && match &source.content {
+                Ok(Skill(skill)) => {
+                    holds_one(skill.manifest.as_bytes()) || skill.files.values().any(|file| holds_one(&file.bytes))
+                }
+                Ok(Subagent(_) | Command(_) | Rule(_)) => true,
+                Ok(Instructions(own)) => holds_one(own.text.as_bytes()),
+                Ok(Mcp(_) | Hook(_) | Ignore(_) | Permission(_)) | Err(_) => false,
+            }
+    }
+}
+
+pub fn check(claim: &Claim) -> Result<(), Refusal> {
+    let Some(what) = secrets::certain(&claim.bytes) else { return Ok(()) };
+    let file = claim.folder.as_ref().and_then(|folder| path::below(&folder.path, &claim.path)).unwrap_or("text");
+    let message = format!("its {file} holds {what}; take that out, or set crossPollinate.allowLiteralSecrets");
+    Err(Refusal::new(Reason::LiteralSecret, message))
+}
