@@ -23,7 +23,34 @@ pub static AGENT: Agent = Agent {
         own: &[Place::flat(".cline/skills", ""), Place::flat(".clinerules/skills", "")],
         borrowed: &[Skills::CLAUDES, Skills::SHARED],
     }),
-    subagents: Subagents::plain(Home::own(&[Place::flat(".cline/agents", ".yaml")])),
+    subagents: Subagents {
+        limit: ToolLimit::List(ToolList::TOOLS),
+        // It gives a model one of the two tools for edits.
+        tools: &[
+            ("Bash", "run_commands"),
+            ("Read", "read_files"),
+            ("Edit", "editor"),
+            ("Edit", "apply_patch"),
+            ("Write", "editor"),
+            ("Write", "apply_patch"),
+            ("Grep", "search_codebase"),
+            ("Glob", "search_codebase"),
+            ("WebFetch", "fetch_web_content"),
+            ("Skill", "skills"),
+        ],
+        tool_aliases: &[
+            ("Bash", "execute_command"),
+            ("Read", "read_file"),
+            ("Edit", "replace_in_file"),
+            ("Edit", "apply_diff"),
+            ("Write", "write_to_file"),
+            ("Grep", "search_files"),
+            ("Grep", "list_code_definition_names"),
+            ("Glob", "list_files"),
+            ("Skill", "use_skill"),
+        ],
+        ..Subagents::plain(Home::own(&[Place::flat(".cline/agents", ".yaml")]))
+    },
     commands: Commands {
         fields: &[],
         built_in: "compact deep-planning explain-changes newrule newtask reportbug smol",

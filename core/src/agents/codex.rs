@@ -89,6 +89,8 @@ pub static AGENT: Agent = Agent {
             "sandbox_mode",
             Constant::Text("read-only"),
             "does not hold when the parent session may write",
+            // A role can switch off nothing else: not patches, web search or an MCP server. It reads through the shell.
+            &[("shell_tool", "Bash Read Grep Glob Skill"), ("apps", "mcp__")],
         ),
         tools: &[],
         tool_aliases: &[],

@@ -141,7 +141,7 @@ pub static AGENT: Agent = Agent {
         syntax: Syntax::Markdown,
         storage: Storage::File,
         named: Naming::Optional,
-        limit: ToolLimit::ReadOnly("readonly", Constant::Flag(true), "allows every tool that changes nothing"),
+        limit: ToolLimit::ReadOnly("readonly", Constant::Flag(true), "allows every tool that changes nothing", &[]),
         tools: &[],
         tool_aliases: &[],
         mcp_tool: None,

@@ -135,8 +135,9 @@ pub enum ToolLimit {
     /// `tools` and `disallowedTools`, in Claude's names.
     AllowAndDeny,
     List(ToolList),
-    /// Only a switch: its key and value, and what it still allows.
-    ReadOnly(&'static str, Constant, &'static str),
+    /// A switch: its key and value, and what it still allows. Then the flags under `features` that take a tool away,
+    /// each with Claude's tools that need it.
+    ReadOnly(&'static str, Constant, &'static str, Names),
     /// A `permission` map.
     Permissions,
     None,

@@ -2,13 +2,15 @@
 
 use super::Subagent;
 use super::tool_names::{ALL_SERVERS, base, covers, covers_joined, from_own, server_and_tool, server_tool, to_own};
-use crate::agents::{Constant, Subagents, ToolLimit, ToolList, claude_names};
+use crate::agents::{Constant, Names, Subagents, ToolLimit, ToolList, claude_names};
 use crate::base::diagnostic::Remarks;
 use crate::base::{Fields, text};
 use crate::kinds::sheet::{Sheet, as_list, as_text};
 use serde_json::Value;
 
 const READING: [&str; 5] = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
+const FEATURES: &str = "features";
+const EVERY_TOOL: &str = "has no equivalent, so the subagent gets every tool";
 const CHANGING: [&str; 3] = ["Bash", "Edit", "Write"];
 
 impl From<Constant> for Value {
@@ -61,18 +63,47 @@ pub fn read(sheet: &mut Sheet, format: &Subagents, remarks: &mut Remarks) -> Lim
             denied: sheet.take("disallowedTools").map(|tools| names(&tools)).unwrap_or_default(),
             unknown: Vec::new(),
         },
-        ToolLimit::ReadOnly(key, value, _) => {
+        ToolLimit::ReadOnly(key, value, _, features) => {
             let is_on = |own: &Value| as_text(own).eq_ignore_ascii_case(&as_text(&value.into()));
             let setting = sheet.take(key);
             if setting.as_ref().is_some_and(|own| !is_on(own) && own != false) {
                 remarks.lost(key);
             }
-            Limits { allowed: setting.filter(is_on).map(|_| READING.map(str::to_owned).to_vec()), ..Limits::default() }
+            let denied = read_features(sheet, features);
+            let reading = READING.map(str::to_owned).into_iter().filter(|tool| !denied.contains(tool));
+            match setting.filter(is_on) {
+                Some(_) => Limits { allowed: Some(reading.collect()), ..Limits::default() },
+                None => Limits { denied, ..Limits::default() },
+            }
         }
         ToolLimit::List(list) => read_lists(sheet, list, format, remarks),
         ToolLimit::Permissions => read_permissions(sheet, format, remarks),
         ToolLimit::None => Limits::default(),
     }
+}
+
+/// The tools that are switched off. The flag for some servers' tools says nothing of the others.
+fn read_features(sheet: &mut Sheet, features: Names) -> Vec<String> {
+    let Some(Value::Object(flags)) = sheet.fields.get_mut(FEATURES) else { return Vec::new() };
+    let off = features
+        .iter()
+        .filter(|(flag, _)| flags.get(*flag) == Some(&false.into()) && flags.shift_remove(*flag).is_some());
+    let denied = off.flat_map(|(_, tools)| tools.split(' ')).filter(|tool| server_and_tool(tool).is_none());
+    let denied = text::distinct(denied);
+    if flags.is_empty() {
+        sheet.take(FEATURES);
+    }
+    denied
+}
+
+/// Switches off each feature that no allowed tool needs.
+fn write_features(subagent: &Subagent, features: Names) -> Fields {
+    let is_needed = |start: &str| match &subagent.tools {
+        Some(tools) => tools.iter().any(|tool| tool.starts_with(start) && allows(subagent, tool)),
+        None => allows(subagent, start),
+    };
+    let off = features.iter().filter(|(_, tools)| !tools.split(' ').any(is_needed));
+    off.map(|(flag, _)| ((*flag).to_owned(), false.into())).collect()
 }
 
 fn read_lists(sheet: &mut Sheet, list: ToolList, format: &Subagents, remarks: &mut Remarks) -> Limits {
@@ -173,13 +204,19 @@ pub fn write(subagent: &Subagent, format: &Subagents, servers: &[String], remark
         }
         ToolLimit::List(list) => written = write_lists(subagent, list, format, servers, remarks),
         _ if !is_limited(subagent) => {}
-        ToolLimit::ReadOnly(key, value, gap) if is_read_only(subagent) => {
-            written.insert(key.to_owned(), value.into());
-            remarks.widened(field, &format!("becomes read-only mode, which {gap}"));
+        ToolLimit::ReadOnly(key, value, gap, features) => {
+            let off = write_features(subagent, features);
+            let names = off.keys().map(|flag| format!("`{flag}`")).collect::<Vec<_>>().join(" and ");
+            let but = if off.is_empty() { names } else { format!("; the copy switches off {names}") };
+            if is_read_only(subagent) {
+                written.insert(key.to_owned(), value.into());
+                remarks.widened(field, &format!("becomes read-only mode, which {gap}{but}"));
+            } else {
+                remarks.widened(field, &format!("{EVERY_TOOL}{but}"));
+            }
+            written.extend((!off.is_empty()).then(|| (FEATURES.to_owned(), off.into())));
         }
-        ToolLimit::ReadOnly(..) | ToolLimit::None => {
-            remarks.widened(field, "has no equivalent, so the subagent gets every tool")
-        }
+        ToolLimit::None => remarks.widened(field, EVERY_TOOL),
         ToolLimit::Permissions => {
             let mut rules = Fields::new();
             if subagent.tools.is_some() {
