@@ -22,6 +22,7 @@ pub enum Language {
     /// Program text in which white space means nothing.
     Code,
     Style,
+    Markup,
 }
 
 impl Language {
@@ -43,7 +44,8 @@ impl Language {
             "yaml" | "yml" => Self::Data(Data::Yaml),
             "toml" => Self::Data(Data::Toml),
             "js" | "mjs" | "cjs" | "jsx" | "javascript" | "ts" | "mts" | "cts" | "tsx" | "typescript" | "graphql"
-            | "gql" | "html" | "vue" => Self::Code,
+            | "gql" => Self::Code,
+            "html" | "vue" => Self::Markup,
             "css" | "scss" | "less" => Self::Style,
             _ => return None,
         })
@@ -87,14 +89,22 @@ impl Reading {
     fn read(&mut self, language: Language, text: &str) {
         match language {
             Language::Markdown => self.markdown(text),
-            Language::Code => self.words.extend(tokens(text).flat_map(|token| [token, " "])),
+            Language::Code => self.tokens(&with_plain_numbers(text)),
+            // Inside an attribute, these are the quotes that a formatter swaps.
+            Language::Markup => {
+                self.tokens(without_last_closing_tags(&text.replace("&quot;", " ").replace("&apos;", " ")))
+            }
             Language::Style => self.read(Language::Code, &text.to_ascii_lowercase()),
             Language::Data(format) => match format.parse(text) {
                 Ok(root) => self.data(root, text),
-                Err(_) if self.is_loose => self.read(Language::Code, text),
+                Err(_) if self.is_loose => self.tokens(text),
                 Err(_) => self.words.push_str(text),
             },
         }
+    }
+
+    fn tokens(&mut self, text: &str) {
+        self.words.extend(tokens(text).flat_map(|token| [token, " "]));
     }
 
     /// The tokens stand for the comments. They are sorted, since the order of keys does not count.
@@ -205,6 +215,53 @@ impl Reading {
     }
 }
 
+/// A browser closes what is open at the end, and a formatter writes that out.
+fn without_last_closing_tags(mut text: &str) -> &str {
+    let is_name = |name: &str| name.trim_end().chars().all(|c| c.is_alphanumeric() || c == '-');
+    while let Some((rest, _)) =
+        text.trim_end().strip_suffix('>').and_then(|own| own.rsplit_once("</")).filter(|(_, name)| is_name(name))
+    {
+        text = rest;
+    }
+    text
+}
+
+/// With `.50` as `0.5`, and `1.0` as `1`. In a string, a comment or a sentence, `1.10` may be a version and stays.
+fn with_plain_numbers(text: &str) -> String {
+    const QUOTED: [(&str, &str); 6] = [("\"", "\""), ("'", "'"), ("`", "`"), ("//", "\n"), ("/*", "*/"), ("url(", ")")];
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(first) = rest.chars().next() {
+        let length = match QUOTED.iter().find(|(open, _)| rest.starts_with(open)) {
+            Some((open, close)) => {
+                let mut ends = rest[open.len()..].match_indices(close).map(|(at, _)| open.len() + at);
+                ends.find(|at| !rest[..*at].ends_with('\\')).map_or(rest.len(), |at| at + close.len())
+            }
+            None => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()).max(first.len_utf8()),
+        };
+        let word;
+        (word, rest) = rest.split_at(length);
+        let number = word.trim_end_matches(|c: char| c.is_ascii_lowercase());
+        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        let is_value = || {
+            let before = plain.trim_end().rsplit([' ', '\n']).next().unwrap_or_default();
+            before == "return"
+                || before.contains(|c: char| c.is_ascii_digit()) && !before.ends_with('>')
+                || before.ends_with(['=', ':', ',', '(', '[', '{', '+', '-', '*', '/', '?', '<'])
+                || before == ">"
+        };
+        match number.split_once('.').filter(|(whole, part)| is_digits(whole) && is_digits(part) && !part.is_empty()) {
+            Some((whole, part)) if is_value() => {
+                let part = part.trim_end_matches('0');
+                let (zero, dot) = (if whole.is_empty() { "0" } else { "" }, if part.is_empty() { "" } else { "." });
+                plain.extend([zero, whole, dot, part, &word[number.len()..]]);
+            }
+            _ => plain.push_str(word),
+        }
+    }
+    plain
+}
+
 /// The words and signs of program text, without those that formatters add, drop or swap.
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -250,6 +307,9 @@ mod tests {
     #[test]
     fn reformatted_code_is_no_edit_but_is_not_sure_to_be_the_same() {
         assert_eq!(compare("a.js", "f('a', x=>x)", "f(\n  \"a\",\n  (x) => x,\n);\n"), (false, true));
+        assert_eq!(compare("a.js", "f(0.50, .5, 1.0)", "f(0.5, 0.5, 1)"), (false, true));
+        assert_eq!(compare("a.css", "a{b:oklch(1.000 .20 0);c:.50em}", "a{b:oklch(1 0.2 0);c:0.5em}"), (false, true));
+        assert_eq!(compare("a.html", "<div><b>a", "<div><b>a</b></div>\n"), (false, true));
         assert_eq!(compare("a.md", "```ts\nf('a')\n```\n", "```ts\nf(\"a\");\n```\n"), (false, true));
     }
 
@@ -268,6 +328,16 @@ mod tests {
             ("a.json", "{\"a\": \"1\"}", "{\"a\": 1}"),
             ("a.json", "{}", "// mine\n{}"),
             ("a.js", "a < b", "a <= b"),
+            ("a.js", "a = 10", "a = 1"),
+            ("a.js", "a = 1.05", "a = 1.5"),
+            ("a.js", "a = '1.10'", "a = '1.1'"),
+            ("a.js", "// node: 3.10", "// node: 3.1"),
+            ("a.jsx", "<p>Python 3.10</p>", "<p>Python 3.1</p>"),
+            ("a.css", "a{b:url(1.10/c)}", "a{b:url(1.1/c)}"),
+            ("a.md", "Use 3.10.", "Use 3.1."),
+            ("a.md", "```yaml\npython: 3.10\n```", "```yaml\npython: 3.1\n```"),
+            ("a.html", "<b>a</b>c", "<b>ac</b>"),
+            ("a.html", "<p>3.10", "<p>3.1"),
         ] {
             assert_eq!(compare(name, first, second), (false, false), "{second}");
         }
