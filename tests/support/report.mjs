@@ -46,11 +46,16 @@ export function assertCountsAgree(report, { plan, result }) {
   assert.ok(doubled >= kinds(({ logicalId }) => logicalId), report);
   assert.ok(doubled <= kinds(({ logicalId, cure }) => logicalId + cure), report);
 
-  const dropped = new Set(plan.dropped.map(({ logicalId }) => logicalId));
+  const dropped = new Set(missed(plan).map(({ logicalId }) => logicalId));
   const [, folded] = counts(report);
   assert.ok(folded <= dropped.size, report);
   if (!/\n {2}(Not given to these agents|Deny rules that an agent lacks):\n/.test(report))
     assert.equal(folded, dropped.size, report);
+}
+
+/** Nothing is said of a file without servers. */
+function missed({ dropped }) {
+  return dropped.filter(({ kind, reason }) => kind !== "mcp" || reason !== "not-a-definition");
 }
 
 /** Each count in the folded line is the length of a list in the verbose report, which leaves no finding out. */
@@ -64,7 +69,7 @@ export function assertUnfolds(short, verbose, { plan }) {
   assert.deepEqual(counts(verbose), counts(short));
   const twice = listUnder(verbose, / loads? ([\d,]+) texts? twice/);
   assert.equal(twice.lines.length, number(twice.match?.[1] ?? "0"), verbose);
-  for (const { message } of [...plan.diagnostics, ...plan.dropped, ...plan.pending]) {
+  for (const { message } of [...plan.diagnostics, ...missed(plan), ...plan.pending]) {
     assert.ok(verbose.includes(message), `${message}\n\n${verbose}`);
   }
 }

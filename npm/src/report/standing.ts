@@ -12,9 +12,11 @@ const NEWS: (Code | Reason)[] = ["widened-field", "ambiguous", "needs-approval",
 
 /** Parts a plan's notes into those that the report prints and those that stand. */
 export function sortNotes(
-  { diagnostics, dropped, duplicates }: Notes,
+  { diagnostics, dropped: all, duplicates }: Notes,
   written: Emit[],
 ): { pressing: Notes; standing: Notes } {
+  // A file without servers leaves no agent short of anything.
+  const dropped = all.filter(({ kind, reason }) => kind !== "mcp" || reason !== "not-a-definition");
   const ids = new Set(written.map(({ logicalId }) => logicalId));
   const isWritten = (id: string): boolean => ids.has(id) || ids.has(id.split("#")[0] ?? "");
   const presses = ({ severity, code, logicalId, agent, field }: Diagnostic): boolean => {
