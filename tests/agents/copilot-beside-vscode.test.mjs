@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { count, probe, REAL_AGENTS } from "./probe.mjs";
+import { call, count, probe, REAL_AGENTS } from "./probe.mjs";
 import { markdown, translate } from "./project.mjs";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"];
@@ -26,3 +26,12 @@ for (const file of [".claude/settings.json", ".codex/hooks.json"]) {
     assert.equal(count(run.requests[0], "CANARY-COMMAND"), 1);
   });
 }
+
+test("a script that needs `file_path` after a call gets it once", async () => {
+  const command = `grep -q '"file_path":"[^"]*/new.txt"' || exit 0; echo {} | probe-hook FORMATTED`;
+  const PostToolUse = [{ matcher: "Edit|Write", hooks: [{ type: "command", command }] }];
+  const { folder } = translate({ ".claude/settings.json": { hooks: { PostToolUse } } });
+  const create = call("create", { path: "$PROJECT/new.txt", file_text: "x" });
+  const run = await probe("copilot", { folder }, ["--permissive"], create);
+  assert.equal(run.labelled("HOOK FORMATTED").length, 1);
+});

@@ -13,6 +13,7 @@ const project = translate(
     ".mcp.json": { mcpServers: { db: { command: "probe-mcp", args: ["db"] } } },
     ".claude/agents/build.md": subagent("build", "tools: Read"),
     ".claude/agents/asker.md": subagent("asker", "tools: Read, mcp__db__ping"),
+    ".claude/agents/pinger.md": subagent("pinger", "tools: mcp__db__ping"),
     ".claude/commands/ship.md": "CANARY-ship-command\n",
     ".agents/skills/ship/SKILL.md": markdown(["name: ship", "description: Ships"], "CANARY-ship-skill"),
     ".github/agents/fixer.agent.md": subagent("fixer", "tools: ['codebase', 'editFiles', 'runCommands']"),
@@ -79,4 +80,11 @@ test("Codex still runs the role in its config, and gets no reviewer's rule", asy
   assert.deepEqual(run.configErrors, []);
   assertSent(run, "CANARY-tidier");
   assertNotSent(run, "CANARY-tone");
+});
+
+test("Codex gives no shell to a subagent that may only use a server", async () => {
+  const run = await probe("codex", project, REAL_AGENTS.codex.subagent("pinger"), ["--until", "CANARY-pinger"]);
+  const tools = toolsOf(run.requests.find((sent) => sent.includes("CANARY-pinger")));
+  assert.ok(toolsOf(run.requests[0]).includes("exec_command"));
+  assert.deepEqual([tools.includes("exec_command"), tools.includes("mcp__db")], [false, true]);
 });

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FLEET, runJson, skill } from "../support/fixtures.mjs";
-import { makeProject, readTree, writeFiles } from "../support/project.mjs";
+import { assertRefused, FLEET, runJson, skill } from "../support/fixtures.mjs";
+import { makeProject, readTree, runCli, writeFiles } from "../support/project.mjs";
 import { expand } from "./credentials/forms.mjs";
 
 const key = (body) => `-----BEGIN ${"PRIVATE"} KEY-----\n${body}\n-----END PRIVATE KEY-----`;
@@ -84,4 +84,15 @@ test("an import holds no credential, so Claude still gets one", () => {
   const root = makeProject({ ...FLEET, "AGENTS.md": `${TOKEN}\n` });
   assert.deepEqual(withheld(runJson(root, ["--write"])), []);
   assert.match(readTree(root)[".claude/CLAUDE.md"], /@\.\.\/AGENTS\.md/);
+});
+
+test("no AGENTS.md is made that would only hide CLAUDE.md from an agent that falls back on it", () => {
+  const root = makeProject({ "CLAUDE.md": `${TOKEN}\n` });
+  assert.deepEqual(withheld(runJson(root, ["--harness", "claude,codex,pi", "--write"])), ["instructions:."]);
+  assert.ok(!("AGENTS.md" in readTree(root)));
+});
+
+test("a person's version is not given up for one that cannot be copied", () => {
+  const rules = { ".claude/rules/a.md": TOKEN, ".cursor/rules/a.mdc": `---\nalwaysApply: true\n---\n${TOKEN}` };
+  assertRefused(runCli(makeProject({ ...FLEET, ...rules }), ["--resolve-equivalent", "--write"]), "holds a credential");
 });

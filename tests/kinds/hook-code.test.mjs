@@ -62,6 +62,7 @@ const HIDDEN = [
   ["node @/dist/a.js"],
   ["@/a", { a: "\x7fELF\0" }],
   ["@/a.sh", { "a.sh": "exec some-guard" }],
+  ["@/a.sh", { "a.sh": 'some-guard "$(cat)"' }],
   ["@/a.sh", { "a.sh": 'in=$(cat)\necho "$in" | some-guard' }],
   ["@/a.sh", { "a.sh": 'source "$HOME/lib.sh"\njq .tool_input' }],
   ["node @/a.mjs", { "a.mjs": 'import { check } from "some-guard";' }],

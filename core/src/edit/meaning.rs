@@ -244,11 +244,10 @@ fn with_plain_numbers(text: &str) -> String {
         let number = word.trim_end_matches(|c: char| c.is_ascii_lowercase());
         let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
         let is_value = || {
-            let before = plain.trim_end().rsplit([' ', '\n']).next().unwrap_or_default();
-            before == "return"
-                || before.contains(|c: char| c.is_ascii_digit()) && !before.ends_with('>')
-                || before.ends_with(['=', ':', ',', '(', '[', '{', '+', '-', '*', '/', '?', '<'])
-                || before == ">"
+            let before = plain.trim_end();
+            let last = before.rsplit(|c| !is_in_word(c)).next().unwrap_or_default();
+            let follows_sign = before.ends_with(|c| "=:,([{+-*/?<%".contains(c)) || before.ends_with(" >");
+            follows_sign || last == "return" || last.starts_with(|c: char| c.is_ascii_digit())
         };
         match number.split_once('.').filter(|(whole, part)| is_digits(whole) && is_digits(part) && !part.is_empty()) {
             Some((whole, part)) if is_value() => {

@@ -7,22 +7,38 @@ use super::source::Source;
 use crate::base::diagnostic::Refusal;
 use crate::base::{path, secrets};
 use crate::edit::claim::Claim;
-use crate::wire::Reason;
+use crate::project::config::Config;
+use crate::wire::{Kind, Reason};
 
-impl Context<'_> {
-    /// Whether its copies have to be searched. A skill's many files are searched once, and not for each agent.
-    pub fn may_spread_credential(&self, source: &Source) -> bool {
+impl Config {
+    /// Whether its text holds a credential that may not be copied.
+    pub fn holds_back(&self, source: &Source) -> bool {
         use Definition::{Command, Hook, Ignore, Instructions, Mcp, Permission, Rule, Skill, Subagent};
         let holds_one = |bytes: &[u8]| secrets::certain(bytes).is_some();
-        !self.config.allow_literal_secrets
+        !self.allow_literal_secrets
             && match &source.content {
                 Ok(Skill(skill)) => {
                     holds_one(skill.manifest.as_bytes()) || skill.files.values().any(|file| holds_one(&file.bytes))
                 }
-                Ok(Subagent(_) | Command(_) | Rule(_)) => true,
+                Ok(Subagent(_) | Command(_) | Rule(_)) => holds_one(source.body().as_bytes()),
                 Ok(Instructions(own)) => holds_one(own.text.as_bytes()),
                 Ok(Mcp(_) | Hook(_) | Ignore(_) | Permission(_)) | Err(_) => false,
             }
+    }
+
+    /// Whether its copies have to be searched. A skill's many files are searched once, and not for each agent.
+    pub fn may_spread_credential(&self, source: &Source) -> bool {
+        let has_fields = [Kind::Subagent, Kind::Command, Kind::Rule].contains(&source.kind);
+        if has_fields { !self.allow_literal_secrets } else { self.holds_back(source) }
+    }
+}
+
+impl Context<'_> {
+    /// Whether instructions have to reach agents without a copy, since a shared file may come to hide their own.
+    pub fn routes_around_credential(&self, source: &Source) -> bool {
+        let is_prose = |other: &&Source| [Kind::Rule, Kind::Instructions].contains(&other.kind);
+        let mut prose = self.survey.sources.iter().chain(&self.survey.settled).filter(is_prose);
+        self.config.holds_back(source) && prose.any(|other| other.id != source.id && !other.is_private)
     }
 }
 

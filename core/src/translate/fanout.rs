@@ -61,7 +61,7 @@ impl<'a> Fanout<'a> {
             source,
             needs: Needs::of(context, source),
             kept_files: context.claims_for_kept_files(source),
-            may_spread_credential: context.may_spread_credential(source),
+            may_spread_credential: context.config.may_spread_credential(source),
             copies,
             decisions,
             problems,

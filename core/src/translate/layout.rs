@@ -75,7 +75,7 @@ fn set_instructions_apart(context: &Context, inline: &Draft) -> bool {
         let folder = &own.folder;
         let file = path::join(folder, FILE);
         let copy = (context.files.real(&file), Slot::Section(source.id.clone()));
-        if copy.0 != source.real && context.may_spread_credential(source) {
+        if copy.0 != source.real && context.routes_around_credential(source) {
             return Some((source.id.clone(), Apart::Cut));
         }
         inline.wanted.get(&copy)?;

@@ -159,7 +159,7 @@ fn route<'a>(context: &'a Context, source: &'a Source, readers: &'a RootReaders)
         }
         Definition::Instructions(instructions) => {
             let plain = instructions::route::InstructionsRoute { context, source, instructions };
-            let stays_out = source.only.is_some() || context.may_spread_credential(source);
+            let stays_out = source.only.is_some() || context.routes_around_credential(source);
             match context.layout.borrow().apart.get(&source.id).or(stays_out.then_some(&Apart::Cut)) {
                 Some(why) => Box::new(rule::apart::ApartRoute::new(plain, *why, readers)),
                 None => Box::new(plain),

@@ -38,14 +38,18 @@ pub fn certain(bytes: &[u8]) -> Option<String> {
 }
 
 fn token_prefix(word: &str) -> Option<&'static str> {
+    // Most long words are names, which have few digits and capitals.
+    let is_dense = word.bytes().filter(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase()).count() >= 6;
     // A sample is often cut short with dots, and a sentence ends with one.
-    let word = Some(word).filter(|own| !own.contains(".."))?.trim_end_matches('.');
+    let word = Some(word).filter(|own| is_dense && !own.contains(".."))?.trim_end_matches('.');
     let is_body = |prefix: &&str| {
         let Some(body) = word.strip_prefix(prefix) else { return false };
         match *prefix {
             "AKIA" | "ASIA" => body.len() == 16 && !body.contains(char::is_lowercase) && is_unpatterned(body),
             "rk_test_" => false,
-            _ => body.len() >= if *prefix == "glpat-" { 20 } else { 24 } && is_generated(body, 5),
+            "glpat-" => body.len() >= 20 && is_generated(body, 5),
+            // Numbers of accounts may come first.
+            _ => body.rsplit('-').take(1).chain([body]).any(|part| part.len() >= 24 && is_generated(part, 5)),
         }
     };
     PREFIXES.split(' ').chain(["AKIA", "ASIA"]).find(is_body)

@@ -7,6 +7,8 @@ use crate::project::snapshot::Snapshot;
 use std::collections::BTreeSet;
 
 const MAX_FILES: usize = 64;
+/// A larger file is a bundle, which is as good as installed.
+const MAX_BYTES: usize = 128 << 10;
 const MAX_NESTING: usize = 8;
 /// Words after which the program, or its script, is still to come.
 const LAUNCHERS: &str = "if then elif else while until do { ! time exec command builtin eval env nohup nice timeout \
@@ -63,6 +65,11 @@ fn program(word: &str) -> &str {
     if name.starts_with("python") { "python" } else { name }
 }
 
+/// A variable in a path is taken for a folder at which paths start.
+fn after_variables(typed: &str) -> &str {
+    typed.rsplit_once(['$', '%']).map_or(typed, |(_, rest)| rest.split_once('/').unwrap_or_default().1)
+}
+
 fn is_code(word: &str) -> bool {
     word.rsplit_once('.').is_some_and(|(_, end)| lists("sh bash zsh js mjs cjs ts mts py jq awk rb pl ps1", end))
 }
@@ -88,11 +95,9 @@ impl Script {
 impl Reader<'_> {
     /// Reads each file that `typed` may name from `folder`. False if there is none.
     fn follow(&mut self, typed: &str, folder: &str, endings: &[&str]) -> bool {
-        // A variable at its start stands for one of the folders.
         let from_home = typed.strip_prefix("~/").filter(|_| self.snapshot.user().is_some());
         let typed = from_home.unwrap_or(typed).replace('\\', "/");
-        let rest =
-            typed.rsplit_once(['$', '%']).map_or(&typed[..], |(_, own)| own.split_once('/').unwrap_or_default().1);
+        let rest = after_variables(&typed);
         let starts = std::iter::once(folder).chain(self.folders.iter().map(String::as_str));
         let stems = starts.filter_map(|start| path::resolve(start, rest)).filter(|_| !rest.is_empty());
         let paths: Vec<String> = stems.flat_map(|stem| endings.iter().map(move |end| [&stem, *end].concat())).collect();
@@ -109,7 +114,7 @@ impl Reader<'_> {
         let real = found.real.clone();
         let is_shared = || !is_installed(&real) && (self.is_private || snapshot.is_in_every_clone(at));
         let Some(file) = found.into_file().ok().flatten().filter(|_| is_shared()) else { return false };
-        let saved = text::decode_clean(&file.bytes).ok().filter(|own| !own.contains('\0'));
+        let saved = text::decode_clean(&file.bytes).ok().filter(|own| own.len() <= MAX_BYTES && !own.contains('\0'));
         let Some(saved) = saved.filter(|_| self.seen.len() < MAX_FILES) else { return false };
         if !self.seen.insert(real.clone()) {
             return true;
@@ -134,8 +139,8 @@ impl Reader<'_> {
     /// `folder` is that of a script, which may start any program with what it has taken from the payload.
     fn shell(&mut self, code: &str, folder: Option<&str>) {
         let commands = shell::commands(code);
-        let is_reader = |own: &Command| own.words.iter().any(|word| lists("jq cat read grep", word));
-        let takes_payload = folder.is_some() && (reads_payload(code) || commands.iter().any(is_reader));
+        let is_reader = |own: &Command| own.words.iter().any(|word| lists("jq grep", word));
+        let takes_payload = folder.is_some() && (reads_payload(&self.script.text) || commands.iter().any(is_reader));
         let is_function = |name: &str| ["()", " ()", " {"].iter().any(|end| code.contains(&[name, end].concat()));
         let start = folder.unwrap_or_default();
         for Command { words, is_fed } in &commands {
@@ -162,9 +167,7 @@ impl Reader<'_> {
                 (_, None) => true,
                 (_, Some(module)) if has("python") && has("-m") => self.module(module, start, &[]),
                 (_, Some("cd")) => {
-                    let to = words.last().map(|own| {
-                        own.rsplit_once('$').map_or(&own[..], |(_, rest)| rest.split_once('/').unwrap_or_default().1)
-                    });
+                    let to = words.last().map(|own| after_variables(own));
                     self.folders.extend(to.and_then(path::parse).filter(|_| self.folders.len() < MAX_NESTING));
                     true
                 }

@@ -24,9 +24,10 @@ pub fn commands(text: &str) -> Vec<Command> {
 fn read(chars: &mut Peekable<Chars>, found: &mut Vec<Command>, depth: usize) {
     let (mut command, mut word, mut is_quoted) = (Command::default(), String::new(), false);
     let (mut open, mut line_start, mut last_line) = (0_usize, found.len(), None);
+    // Between `[[` and `]]`, these signs belong to the test.
+    let mut is_test = false;
     loop {
         let next = chars.next();
-        let is_test = command.words.iter().rfind(|own| *own == "[[" || *own == "]]").is_some_and(|own| own == "[[");
         match next.unwrap_or('\n') {
             '\\' => word.extend(chars.find(|c| *c != '\r').filter(|c| *c != '\n')),
             '"' => is_quoted = !is_quoted,
@@ -46,6 +47,7 @@ fn read(chars: &mut Peekable<Chars>, found: &mut Vec<Command>, depth: usize) {
             '&' if word.ends_with(['>', '<']) => word.push('&'),
             c if is_test && word != "]]" && "|&()".contains(c) => word.push(c),
             c if c.is_whitespace() || ";|&()`".contains(c) => {
+                is_test = word == "[[" || (is_test && word != "]]");
                 command.is_fed |= word.starts_with("<<<");
                 let after = if command.words.last().is_some_and(|own| own == "<<") { Some(&word[..]) } else { None };
                 if let Some(mark) = after.or(word.strip_prefix("<<")).filter(|own| own.ends_with(char::is_alphabetic)) {

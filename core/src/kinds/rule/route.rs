@@ -205,7 +205,7 @@ impl RuleRoute<'_> {
     }
 
     fn as_listing(&self, agent: &Agent, key: &str, remarks: &mut Remarks) -> Result<Delivery, Refusal> {
-        let needs_no_copy = || self.source.kind == Kind::Rule || self.context.may_spread_credential(self.source);
+        let needs_no_copy = || self.source.kind == Kind::Rule || self.context.config.holds_back(self.source);
         let mut delivery = match self.rule.activation {
             Activation::OnRequest | Activation::Manual => return self.as_skill_folder(agent, remarks),
             Activation::Always if self.source.standard.is_none() && needs_no_copy() => {

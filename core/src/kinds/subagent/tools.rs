@@ -69,7 +69,7 @@ pub fn read(sheet: &mut Sheet, format: &Subagents, remarks: &mut Remarks) -> Lim
             if setting.as_ref().is_some_and(|own| !is_on(own) && own != false) {
                 remarks.lost(key);
             }
-            let denied = read_features(sheet, features);
+            let denied = read_features(sheet, features, remarks);
             let reading = READING.map(str::to_owned).into_iter().filter(|tool| !denied.contains(tool));
             match setting.filter(is_on) {
                 Some(_) => Limits { allowed: Some(reading.collect()), ..Limits::default() },
@@ -82,14 +82,23 @@ pub fn read(sheet: &mut Sheet, format: &Subagents, remarks: &mut Remarks) -> Lim
     }
 }
 
-/// The tools that are switched off. The flag for some servers' tools says nothing of the others.
-fn read_features(sheet: &mut Sheet, features: Names) -> Vec<String> {
+/// The tools that are switched off.
+fn read_features(sheet: &mut Sheet, features: Names, remarks: &mut Remarks) -> Vec<String> {
     let Some(Value::Object(flags)) = sheet.fields.get_mut(FEATURES) else { return Vec::new() };
-    let off = features
-        .iter()
-        .filter(|(flag, _)| flags.get(*flag) == Some(&false.into()) && flags.shift_remove(*flag).is_some());
-    let denied = off.flat_map(|(_, tools)| tools.split(' ')).filter(|tool| server_and_tool(tool).is_none());
-    let denied = text::distinct(denied);
+    let mut denied = Vec::new();
+    for (flag, tools) in features {
+        if flags.get(*flag) != Some(&false.into()) {
+            continue;
+        }
+        flags.shift_remove(*flag);
+        // Such a flag is about some servers only.
+        match server_and_tool(tools) {
+            Some(_) => {
+                remarks.lost_because(FEATURES, &format!("switches off `{flag}`, which other agents do not have"))
+            }
+            None => denied.extend(tools.split(' ').map(str::to_owned)),
+        }
+    }
     if flags.is_empty() {
         sheet.take(FEATURES);
     }

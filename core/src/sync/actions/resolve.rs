@@ -103,6 +103,13 @@ impl Revision<'_> {
                 winner.path
             )));
         }
+        if self.config.holds_back(winner) {
+            return Err(Failure::action(format!(
+                "{} holds a credential, so no copy could replace the other version; take it out, or set \
+                 allowLiteralSecrets",
+                winner.path
+            )));
+        }
         if let Some((agent, (real, slot))) = kept.checked_sub(sources.len()).and_then(|at| collision.occupants.get(at))
         {
             match (&winner.form, slot.describe()) {
