@@ -37,6 +37,7 @@ const sources = (version) => ({
 const PROJECT = {
   [CONFIG]: '{"harness": "fleet"}\n',
   "AGENTS.md": "# Ours\n\nWritten by hand.\n",
+  "guard.sh": "exit 0\n",
   ".codex/config.toml": '# Ours\nmodel = "small"\n',
   ...sources("one"),
 };
