@@ -7,13 +7,12 @@ import { binCommand, ensureDependencies } from "./lib/dependencies.mjs";
 import { checkCoreLayers, checkProgramLayers } from "./lib/layers.mjs";
 import { executableName, root } from "./lib/paths.mjs";
 import { requireRust, WASM_TARGET, wasmToolchain } from "./lib/rust.mjs";
-import { condaTools, pythonTool } from "./lib/tool-cache.mjs";
 import { checkNothingFetchesByName } from "./release/names.mjs";
 import { checkVersions } from "./release/versions.mjs";
+import { checkLocks, install } from "./tools/install.mjs";
+import { pythonProgram } from "./tools/programs.mjs";
 
-const ACTIONLINT = { actionlint: "1.7.12" };
 const WORKFLOWS = ".github/workflows";
-const RUFF_VERSION = "0.17.8";
 const PYTHON_FILES = ["tests/tools/probe-agent", "tests/tools/probing", "tests/tools/in-terminal"];
 const CLIPPY_FLAGS = ["--all-targets", "--all-features", "--", "-D", "warnings"];
 
@@ -37,13 +36,12 @@ const CHECKS = {
     checkProgramLayers();
   },
   versions: checkVersions,
+  locks: checkLocks,
   names: checkNothingFetchesByName,
   actionlint: () => {
-    const prefix = condaTools("actionlint", ACTIONLINT);
-    if (!prefix) throw new ScriptError("actionlint is installed with micromamba, mamba or conda. Put one on PATH.");
     const workflows = readdirSync(join(root, WORKFLOWS)).map((name) => join(WORKFLOWS, name));
     // Without the two programs that it would use where they happen to be installed.
-    run(join(prefix, "bin", executableName("actionlint")), ["-shellcheck=", "-pyflakes=", ...workflows]);
+    run(join(install("actionlint"), "bin", executableName("actionlint")), ["-shellcheck=", "-pyflakes=", ...workflows]);
   },
   rustfmt: () => cargoComponent("rustfmt", ["fmt", "--all", "--check"]),
   clippy: () => cargoComponent("clippy", ["clippy", "--workspace", ...CLIPPY_FLAGS]),
@@ -68,7 +66,7 @@ const CHECKS = {
       run(...binCommand("typescript", "tsc", ["--project", project]));
   },
   ruff: () => {
-    const ruff = pythonTool("ruff", RUFF_VERSION);
+    const ruff = pythonProgram("ruff");
     run(ruff, ["check", "--no-cache", ...PYTHON_FILES]);
     run(ruff, ["format", "--no-cache", "--check", ...PYTHON_FILES]);
   },

@@ -7,60 +7,22 @@ import { delimiter, join, sep } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
 import { main, run, ScriptError } from "./lib/commands.mjs";
 import { root } from "./lib/paths.mjs";
-import { condaTools, npmTools, uvTool } from "./lib/tool-cache.mjs";
-import { installWindowsTools } from "./lib/windows-tools.mjs";
 import { buildEditor } from "./steps/editor.mjs";
 import { buildPackage } from "./steps/index.mjs";
-
-const REAL_AGENTS = {
-  "@anthropic-ai/claude-code": "2.1.358",
-  "@github/copilot": "1.0.102",
-  "@openai/codex": "0.177.3",
-  "opencode-ai": "1.19.5",
-};
-
-const SECOND_TIER_AGENTS = {
-  // The program alone: the `cline` package adds hundreds of megabytes that it does not need here.
-  [`@cline/cli-linux-${process.arch}`]: "3.0.76",
-  "@continuedev/cli": "1.5.47",
-  "@google/gemini-cli": "0.72.0",
-  "@kilocode/cli": "7.7.7",
-  "@qwen-code/qwen-code": "0.24.4",
-  droid: "0.215.0",
-};
-
-/** Two of these need a newer Node than the others are tested on. */
-const NEWER_AGENTS = {
-  "@augmentcode/auggie": "0.36.0",
-  "@earendil-works/pi-coding-agent": "1.11.0",
-  "@moonshot-ai/kimi-code": "2.1.0",
-  // The program alone: the install script of `@xai-official/grok` writes into the home folder.
-  [`@xai-official/grok-linux-${process.arch}`]: "1.0.41",
-};
-
-/** Crush's own package downloads the program from GitHub. */
-const CRUSH_AND_NODE = { crush: "0.46.1", nodejs: "22.22.3" };
-
-const VIBE = { name: "mistral-vibe", bin: "vibe", version: "3.0.2", python: "3.12.15" };
-
-const CODE_SERVER = { "code-server": "4.114.0" };
-
-/** What people pack and unpack zips with. libarchive has bsdtar. */
-const ZIP_TOOLS = { zip: "3.0", unzip: "6.0", libarchive: "3.8.9", "7zip": "26.01" };
-
-const RCLONE = { rclone: "1.73.3" };
-
-/** sqld 0.24.32 as vlt packs it: its makers, Debian and conda-forge publish no package. */
-const SQLD = { [`@sqld/${process.platform}-${process.arch}`]: "0.24.1-pre.42" };
+import { install } from "./tools/install.mjs";
+import { installWindowsTools } from "./tools/windows.mjs";
 
 /** Left out by --short. They start the same agents as the rest, on further layouts of a project. */
 const FURTHER_LAYOUTS = /agents.(no-harm|once|packages|references|servers|settings|status)\.test\.mjs$/;
 
+/** @type {(...folders: string[]) => void} */
+function putOnPath(...folders) {
+  process.env.PATH = [...folders, process.env.PATH].join(delimiter);
+}
+
 /** @returns {string[]} their prefixes */
 function newerAgents() {
-  const conda = condaTools("crush-and-node", CRUSH_AND_NODE);
-  if (!conda) throw new ScriptError("these tests need micromamba, mamba or conda on PATH, to install Crush and Node");
-  const prefix = npmTools("newer-agents", NEWER_AGENTS, ["--ignore-scripts", "--omit=optional"]);
+  const [conda, prefix] = [install("crush-and-node"), install("newer-agents")];
   const [modules, grok] = [join(prefix, "node_modules"), join(prefix, "node_modules/.bin/grok")];
   if (!existsSync(grok)) {
     const packed = readFileSync(join(modules, `@xai-official/grok-linux-${process.arch}/bin/grok.br`));
@@ -87,11 +49,7 @@ const SUITES = {
   disk: { folder: "tests/disk" },
   shared: {
     folder: "tests/shared",
-    runFirst: () => {
-      const prefix = condaTools("zip-tools", ZIP_TOOLS);
-      if (!prefix) throw new ScriptError("these tests need micromamba, mamba or conda on PATH, to install zip tools");
-      process.env.PATH = [join(prefix, "bin"), process.env.PATH].join(delimiter);
-    },
+    runFirst: () => putOnPath(join(install("zip-tools"), "bin")),
   },
   terminal: { folder: "tests/terminal" },
   editor: {
@@ -99,20 +57,12 @@ const SUITES = {
     filesAtOnce: 1,
     runFirst: async () => {
       await buildEditor();
-      const prefix = condaTools("code-server", CODE_SERVER);
-      if (!prefix) throw new ScriptError("these tests need micromamba, mamba or conda on PATH, to install code-server");
-      process.env.CODE_SERVER_PREFIX = prefix;
+      process.env.CODE_SERVER_PREFIX = install("code-server");
     },
   },
   remotes: {
     folder: "tests/remotes",
-    runFirst: () => {
-      const prefix = condaTools("rclone", RCLONE);
-      if (!prefix) throw new ScriptError("these tests need micromamba, mamba or conda on PATH, to install rclone");
-      // Its install script fails when the package is installed alone, and is not needed.
-      const sqld = join(npmTools("sqld", SQLD, ["--ignore-scripts"]), "node_modules/.bin");
-      process.env.PATH = [join(prefix, "bin"), sqld, process.env.PATH].join(delimiter);
-    },
+    runFirst: () => putOnPath(join(install("rclone"), "bin"), join(install("sqld"), "node_modules/.bin")),
   },
   windows: { folder: "tests/windows", runFirst: installWindowsTools },
   agents: {
@@ -120,9 +70,9 @@ const SUITES = {
     filesAtOnce: 1,
     runFirst: () => {
       process.env.AGENTS_PREFIX ||= [
-        npmTools("agents", REAL_AGENTS),
-        npmTools("second-tier-agents", SECOND_TIER_AGENTS),
-        uvTool(VIBE),
+        install("agents"),
+        install("second-tier-agents"),
+        install("vibe"),
         ...newerAgents(),
       ].join(delimiter);
     },

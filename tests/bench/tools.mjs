@@ -3,7 +3,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { BUNDLE_NAME, START_NAME } from "../../npm/scripts/lib/paths.mjs";
-import { npmTools } from "../../npm/scripts/lib/tool-cache.mjs";
+import { install } from "../../npm/scripts/tools/install.mjs";
 import { makeProject, writeFiles } from "../support/project.mjs";
 
 /**
@@ -16,8 +16,6 @@ import { makeProject, writeFiles } from "../support/project.mjs";
 
 export const ADDON = "Addon";
 export const WASM = "Lone wasm file";
-
-export const PEER_VERSIONS = { rulesync: "17.0.0", "@intellectronica/ruler": "0.3.44" };
 
 const RULER_SOURCES = {
   ".claude/rules": ".ruler",
@@ -50,7 +48,7 @@ export function ourTools(dist) {
 
 /** @returns {Tool[]} */
 export function peerTools() {
-  const bins = join(npmTools("peers", PEER_VERSIONS), "node_modules/.bin");
+  const bins = join(install("peers"), "node_modules/.bin");
   const convert = ["convert", "--from", "claudecode", "--to", "cursor,codexcli,copilot,opencode"];
   const features = ["--features", "rules,mcp,subagents,commands,skills,hooks"];
   return [

@@ -17,12 +17,13 @@ import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { distDir } from "../../npm/scripts/lib/paths.mjs";
+import { TOOLS } from "../../npm/scripts/tools/table.mjs";
 import { CASES, measureAll } from "./cases.mjs";
 import { printMachine } from "./markdown.mjs";
 import { corpusProjects, generatedProject } from "./projects.mjs";
 import { printMemory, printTargets, printTimes } from "./tables.mjs";
 import { announce } from "./timing.mjs";
-import { ourTools, PEER_VERSIONS, peerTools } from "./tools.mjs";
+import { ourTools, peerTools } from "./tools.mjs";
 import { measureWatch } from "./watch.mjs";
 import { Workspace } from "./workspace.mjs";
 
@@ -67,7 +68,7 @@ const printProjects = (title, heading, projects) =>
 printMachine();
 if (!values["no-peers"])
   console.log(
-    `Peers: ${Object.entries(PEER_VERSIONS)
+    `Peers: ${Object.entries(TOOLS.peers.versions)
       .map((peer) => peer.join(" "))
       .join(", ")}.`,
   );

@@ -8,9 +8,9 @@ import { before, describe, test } from "node:test";
 import { installedVersion } from "../../npm/scripts/lib/dependencies.mjs";
 import { replaceFile } from "../../npm/scripts/lib/files.mjs";
 import { BUNDLE_NAME, root } from "../../npm/scripts/lib/paths.mjs";
-import { condaTools } from "../../npm/scripts/lib/tool-cache.mjs";
 import { writeRelease } from "../../npm/scripts/release/files.mjs";
 import { unzip } from "../../npm/scripts/release/zip.mjs";
+import { install } from "../../npm/scripts/tools/install.mjs";
 import {
   assertBinsWork,
   assertCommandRunsLore,
@@ -22,7 +22,6 @@ import {
 } from "./main-job.mjs";
 import { attempt, scratchFolder, succeed, withoutRust } from "./sandbox.mjs";
 
-const NODE_VERSIONS = { 20: "20.20.2", 22: "22.22.3", 24: "24.16.0" };
 const MOST_BYTES = 40_000_000;
 const MOST_PACKAGES = 30;
 
@@ -77,11 +76,10 @@ describe("the tarball", () => {
     }
   });
 
-  for (const [major, nodejs] of Object.entries(NODE_VERSIONS)) {
+  for (const major of [20, 22, 24]) {
     test(`on Node ${major}, runs translation, lore, the workspace and the gateway`, async (t) => {
       const isCurrent = process.version.startsWith(`v${major}.`);
-      const prefix = isCurrent ? dirname(dirname(process.execPath)) : condaTools(`node-${major}`, { nodejs });
-      assert.ok(prefix, "this test needs micromamba, mamba or conda on PATH, to install Node");
+      const prefix = isCurrent ? dirname(dirname(process.execPath)) : install(`node-${major}`);
       const env = { PATH: [join(prefix, "bin"), withoutRust().PATH].join(delimiter) };
       assert.match(succeed("node", ["--version"], { env }).stdout, new RegExp(`^v${major}\\.`));
       assertBinsWork(join(consumer, "node_modules/.bin"), env);
@@ -125,6 +123,18 @@ test("the plugin's marketplace leads to the plugin, whose script runs", async ()
     const plugin = join(marketplace, readJson(join(marketplace, ".claude-plugin/marketplace.json")).plugins[0].source);
     assert.equal(readJson(join(plugin, ".claude-plugin/plugin.json")).version, version);
     assertCommandRunsMainJob([process.execPath, join(plugin, "scripts", BUNDLE_NAME)]);
+  }
+});
+
+test("each file that holds the engine comes with the licences of its crates", async () => {
+  const name = "engine-licences.txt";
+  const notices = fs.readFileSync(join(release, name), "utf8");
+  assert.match(notices, /^==== .*\bpulldown-cmark [\d.]+.*\n\nThe MIT License\n\nCopyright /m);
+  assert.match(notices, /^==== .*\bimara-diff [\d.]+.*\n\nApache License/m);
+  assert.equal(fs.readFileSync(join(installed, "npm/dist", name), "utf8"), notices);
+  for (const archive of [`${version}.vsix`, `plugin-${version}.zip`, `preview-${version}.zip`]) {
+    const files = Object.entries(await unzipped(`cross-pollinate-${archive}`));
+    assert.equal(files.find(([path]) => basename(path) === name)?.[1].toString(), notices, archive);
   }
 });
 

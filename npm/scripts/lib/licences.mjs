@@ -27,5 +27,9 @@ function licenceIn(folder) {
   if (name) return readFileSync(join(folder, name), "utf8").trim();
   const { name: id, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   if (!["MIT", "ISC"].includes(license)) throw new ScriptError(`${folder} holds no licence file`);
-  return `Copyright (c) the authors of ${id}, under the ${license} licence: https://opensource.org/license/${license}`;
+  return noticeWithoutFile(id, license);
 }
+
+/** @type {(name: string, licence: string) => string} for a package that only names its licence */
+export const noticeWithoutFile = (name, licence) =>
+  `Copyright (c) the authors of ${name}, under the ${licence} licence: https://opensource.org/license/${licence}`;

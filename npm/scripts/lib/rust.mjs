@@ -3,14 +3,13 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { isInstalled, tryInstall } from "../tools/install.mjs";
+import { CONDA_RUST_VERSION } from "../tools/table.mjs";
 import { environmentWithPath, outputOf, run, ScriptError, succeeds } from "./commands.mjs";
 import { digestOf } from "./files.mjs";
 import { root } from "./paths.mjs";
-import { cachedCondaTools, installCondaTools } from "./tool-cache.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-export const WASM_PACK_VERSION = "0.14.0";
-export const BINARYEN_VERSION = "121";
 
 /** What the engines are compiled from. The core's tests and examples are left out, so editing one rebuilds nothing. */
 export const RUST_SOURCES = [
@@ -32,15 +31,6 @@ export const RUST_SOURCES = [
  * @returns {string}
  */
 export const coreBuildId = () => digestOf(RUST_SOURCES).slice(0, 12);
-
-const CONDA_RUST_VERSION = "1.96.0";
-const CONDA_PREFIX_NAME = `rust-${CONDA_RUST_VERSION}`;
-const CONDA_PACKAGES = {
-  rust: CONDA_RUST_VERSION,
-  [`rust-std-${WASM_TARGET}`]: CONDA_RUST_VERSION,
-  "wasm-pack": WASM_PACK_VERSION,
-  binaryen: BINARYEN_VERSION,
-};
 
 const NO_WASM_TARGET = `the wasm engine needs Rust's ${WASM_TARGET} target, and neither rustup nor conda could supply it.
 Do one of these, then run the command again:
@@ -78,10 +68,9 @@ export function wasmToolchain() {
   // Its own target folder, because two compilers in one folder rebuild each other's artefacts.
   const CARGO_TARGET_DIR = resolve(root, process.env.CARGO_TARGET_DIR || "target", "wasm");
   const own = { fromConda: false, env: { ...environmentWithPath([process.env.PATH]), CARGO_TARGET_DIR } };
-  const cached = cachedCondaTools(CONDA_PREFIX_NAME, CONDA_PACKAGES);
-  if (!cached && (hasWasmTarget() || addWasmTarget())) return own;
+  if (!isInstalled("rust-for-wasm") && (hasWasmTarget() || addWasmTarget())) return own;
 
-  const prefix = cached ?? installCondaTools(CONDA_PREFIX_NAME, CONDA_PACKAGES);
+  const prefix = tryInstall("rust-for-wasm");
   if (!prefix) throw new ScriptError(NO_WASM_TARGET);
   const env = environmentWithPath([join(prefix, "bin"), join(prefix, "Library/bin"), process.env.PATH]);
   return { fromConda: true, env: { ...env, CARGO_TARGET_DIR } };

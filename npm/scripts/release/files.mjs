@@ -12,6 +12,7 @@ import { bundleFile } from "../lib/esbuild.mjs";
 import { replaceFile } from "../lib/files.mjs";
 import { BUNDLE_NAME, distDir, root } from "../lib/paths.mjs";
 import { buildEditor } from "../steps/editor.mjs";
+import { LICENCES_NAME, licencesFile } from "../steps/licences.mjs";
 import { wasmModuleFile } from "../steps/wasm.mjs";
 import { refuseLocalPaths } from "./local-paths.mjs";
 import { unzip, zip } from "./zip.mjs";
@@ -44,6 +45,7 @@ export async function writeRelease(folder) {
     [`cross-pollinate-${version}.tgz`]: tarball,
     [BUNDLE_NAME]: dropIn,
     [`${BUNDLE_NAME}.sha256`]: `${createHash("sha256").update(dropIn).digest("hex")}  ${BUNDLE_NAME}\n`,
+    [LICENCES_NAME]: readFileSync(licencesFile),
     [`cross-pollinate-${version}.vsix`]: extension,
     [`cross-pollinate-plugin-${version}.zip`]: await zip(plugin),
     [`cross-pollinate-preview-${version}.zip`]: await zip(preview),

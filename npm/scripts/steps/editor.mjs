@@ -7,9 +7,8 @@ import { bundleFile } from "../lib/esbuild.mjs";
 import { replaceFile } from "../lib/files.mjs";
 import { buildDir, distDir, root } from "../lib/paths.mjs";
 import { whenStale } from "../lib/stamps.mjs";
-import { npmTools } from "../lib/tool-cache.mjs";
-
-const VSCE = { "@vscode/vsce": "3.9.2" };
+import { install } from "../tools/install.mjs";
+import { LICENCES_NAME } from "./licences.mjs";
 
 export const vsixFile = join(buildDir, "cross-pollinate.vsix");
 
@@ -20,6 +19,7 @@ const ENTRIES = { desktop: "node", browser: "browser" };
 const COPIES = {
   "README.md": "docs/editor.md",
   "LICENSE.txt": "LICENSE",
+  [LICENCES_NAME]: `npm/dist/${LICENCES_NAME}`,
   "config.schema.json": "npm/schema/config.json",
 };
 
@@ -49,7 +49,7 @@ export async function buildEditor() {
     const manifest = { ...readJson("npm/editor/manifest.json"), version, description, license, files };
     replaceFile(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
 
-    const vsce = join(npmTools("vsce", VSCE), "node_modules/@vscode/vsce/vsce");
+    const vsce = join(install("vsce"), "node_modules/@vscode/vsce/vsce");
     const flags = ["--no-dependencies", "--allow-missing-repository", "--no-rewrite-relative-links"];
     run(process.execPath, [vsce, "package", ...flags, "--out", vsixFile], { cwd: folder });
   });

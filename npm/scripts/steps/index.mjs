@@ -9,6 +9,7 @@ import { buildAddon, buildQuickAddon } from "./addon.mjs";
 import { buildBins } from "./bins.mjs";
 import { buildBundle } from "./bundle.mjs";
 import { buildDashboard } from "./dashboard.mjs";
+import { buildLicences } from "./licences.mjs";
 import { buildPreview } from "./preview.mjs";
 import { buildTypes } from "./types.mjs";
 import { buildEmbeddedWasm, buildSideWasm } from "./wasm.mjs";
@@ -23,6 +24,7 @@ export async function buildPackage() {
   await buildEmbeddedWasm();
   await buildSideWasm();
   await buildAddon();
+  await buildLicences();
   await buildTypes();
   await buildWeb();
   await buildPreview();

@@ -1,11 +1,12 @@
 // The browser preview, as static files that work from any folder of any host.
 
-import { appendFileSync } from "node:fs";
+import { appendFileSync, copyFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { ScriptError } from "../lib/commands.mjs";
 import { noticesFor } from "../lib/licences.mjs";
 import { distDir, root } from "../lib/paths.mjs";
 import { whenStale } from "../lib/stamps.mjs";
+import { LICENCES_NAME, licencesFile } from "./licences.mjs";
 
 /**
  * Bundles the built `cross-pollinate/web`, so it comes after that step.
@@ -13,7 +14,7 @@ import { whenStale } from "../lib/stamps.mjs";
  */
 export async function buildPreview() {
   const outDir = join(distDir, "preview");
-  const inputs = ["npm/preview", "package-lock.json", join(distDir, "web.mjs")];
+  const inputs = ["npm/preview", "package-lock.json", join(distDir, "web.mjs"), licencesFile];
 
   await whenStale({ name: "the browser preview", inputs, outputs: [outDir] }, async () => {
     // Imported late: on a fresh clone, this script starts before Vite is installed.
@@ -49,5 +50,6 @@ export async function buildPreview() {
         throw new ScriptError(error.message);
       });
     appendFileSync(join(outDir, "licences.md"), `\n## In the worker\n\n${noticesFor(inWorker)}`);
+    copyFileSync(licencesFile, join(outDir, LICENCES_NAME));
   });
 }

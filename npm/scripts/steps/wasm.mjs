@@ -1,14 +1,15 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { brotliCompressSync, constants } from "node:zlib";
+import { brotliCompressSync } from "node:zlib";
 import { run } from "../lib/commands.mjs";
 import { compileOnce } from "../lib/engine-cache.mjs";
 import { digestOf, replaceFile } from "../lib/files.mjs";
 import { buildDir, root } from "../lib/paths.mjs";
-import { BINARYEN_VERSION, RUST_SOURCES, WASM_PACK_VERSION, wasmToolchain, withoutLocalPaths } from "../lib/rust.mjs";
+import { RUST_SOURCES, wasmToolchain, withoutLocalPaths } from "../lib/rust.mjs";
 import { whenStale } from "../lib/stamps.mjs";
-import { cargoTool, condaTools, npmTools } from "../lib/tool-cache.mjs";
+import { install, tryInstall } from "../tools/install.mjs";
+import { compiledWasmPack } from "../tools/programs.mjs";
 
 /** wasm-bindgen's glue plus the compressed module: see npm/src/engine/embedded.d.ts. */
 export const wasmModuleFile = join(buildDir, "wasm/embedded.mjs");
@@ -21,9 +22,6 @@ const FEATURES = ["inspect", "lore", "services"];
 
 /** The folders of the core that only those features use. */
 const OPTIONAL = ["gateway", "inspect", "lore", "workspace"];
-
-/** The best quality is 4% smaller, but takes a third longer to inflate at every start. */
-const QUICK_TO_INFLATE = { params: { [constants.BROTLI_PARAM_QUALITY]: 10 } };
 
 /** LLVM would inline any function that has one caller. V8 compiles each result whole, also the parts that never run. */
 const LESS_INLINING = "-Cllvm-args=-inline-max-stacksize=96";
@@ -39,7 +37,7 @@ export function buildEmbeddedWasm() {
   );
   return whenStale({ name: "the wasm module", inputs, outputs: [wasmModuleFile] }, () => {
     const { glue, wasm } = cachedModule(inputs, []);
-    const text = toBase85(brotliCompressSync(wasm, QUICK_TO_INFLATE));
+    const text = toBase85(brotliCompressSync(wasm));
     replaceFile(wasmModuleFile, `${glue}\nexport const source = { brotliBase85: "${text}" };\n`);
   });
 }
@@ -82,7 +80,7 @@ export const sideWasmName = () => `cross-pollinate.${digestOf([sideWasmFile]).sl
  * @returns {{ glue: string, wasm: Buffer }}
  */
 function cachedModule(sources, features) {
-  const inputs = [...sources, "npm/scripts/steps/wasm.mjs"];
+  const inputs = [...sources, "npm/scripts/steps/wasm.mjs", "npm/scripts/tools/table.mjs"];
   return compileOnce({ name: `wasm ${features}`, inputs, env: wasmToolchain().env }, () => compile(features));
 }
 
@@ -142,9 +140,7 @@ function wasmPackEnvironment() {
  * @returns {string[]}
  */
 function packerFolders(env) {
-  const prefix = condaTools("wasm-tools", { "wasm-pack": WASM_PACK_VERSION, binaryen: BINARYEN_VERSION });
+  const prefix = tryInstall("wasm-tools");
   if (prefix) return [join(prefix, "bin"), join(prefix, "Library/bin")];
-  const binaryen = npmTools(`binaryen-${BINARYEN_VERSION}`, { binaryen: `${BINARYEN_VERSION}.0.0` });
-  const wasmPack = cargoTool({ crate: "wasm-pack", bin: "wasm-pack", version: WASM_PACK_VERSION }, env);
-  return [join(binaryen, "node_modules/.bin"), wasmPack];
+  return [join(install("binaryen"), "node_modules/.bin"), compiledWasmPack(env)];
 }
