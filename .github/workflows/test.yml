@@ -21,8 +21,8 @@ jobs:
       matrix:
         include:
           # The oldest Ubuntu, since the addon needs the glibc that it was built on, or a later one.
-          - { platform: linux-x64, runner: ubuntu-22.04, suite: test }
-          - { platform: darwin-arm64, runner: macos-15, suite: test }
+          - { platform: linux-x64, runner: ubuntu-22.04, suite: "test -- --all" }
+          - { platform: darwin-arm64, runner: macos-15, suite: "test -- --all" }
           - { platform: win32-x64, runner: windows-2025, suite: "test:windows" }
     name: ${{ matrix.platform }}
     runs-on: ${{ matrix.runner }}
@@ -58,6 +58,8 @@ jobs:
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run generate -- --check
+      # As a newcomer runs it, without the whole build.
+      - run: npm test
 
   action:
     needs: test

@@ -1,10 +1,8 @@
 // `npm run build` and `prepare`: fills npm/dist. --native-only leaves wasm out, and --quick optimisation too.
-// --addon-only just compiles the addon, which a whole build then finds done.
 
 import { parseArgs } from "node:util";
 import { main, ScriptError } from "./lib/commands.mjs";
 import { distDir } from "./lib/paths.mjs";
-import { buildAddon } from "./steps/addon.mjs";
 import { buildNativeOnly, buildPackage } from "./steps/index.mjs";
 
 /**
@@ -20,9 +18,8 @@ function refuseDanglingGlobalInstall() {
 
 await main(async () => {
   const { values } = parseArgs({
-    options: { "addon-only": { type: "boolean" }, "native-only": { type: "boolean" }, quick: { type: "boolean" } },
+    options: { "native-only": { type: "boolean" }, quick: { type: "boolean" } },
   });
   refuseDanglingGlobalInstall();
-  if (values["addon-only"]) return buildAddon();
   await (values["native-only"] || values.quick ? buildNativeOnly(distDir, values) : buildPackage());
 });

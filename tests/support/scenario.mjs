@@ -16,6 +16,9 @@ import { CHANGES, CHECKS } from "./steps.mjs";
 
 const SCENARIOS = fileURLToPath(new URL("../scenarios/", import.meta.url));
 
+/** Scenarios need only the drop-in, so they can run on wasm while the bins have none. */
+const SCENARIO_ENGINES = process.env.SCENARIO_ENGINES?.split(",") ?? ENGINES;
+
 const FLAGS = Object.fromEntries([
   ...["write", "merge", "resolve-equivalent", "repair-lock"].map((name) => [name, { type: "boolean" }]),
   ...["harness", "keep", "record", "agent", "path"].map((name) => [name, { type: "string" }]),
@@ -124,7 +127,7 @@ export function testScenarios(pattern) {
   assert.ok(files.length > 0, `no scenario matches ${pattern}`);
   for (const file of files) {
     test(file.slice(0, -".txt".length), () => {
-      const [first, ...others] = ENGINES.map((engine) => play(file, engine));
+      const [first, ...others] = SCENARIO_ENGINES.map((engine) => play(file, engine));
       for (const other of others) assert.deepEqual(other, first, "the engines differ");
     });
   }

@@ -1,6 +1,7 @@
 // Runs other programs. Their output goes to stderr unless asked otherwise, since stdout belongs to the product.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { basename, delimiter, dirname, join } from "node:path";
 import { root } from "./paths.mjs";
 
@@ -38,6 +39,23 @@ export function run(program, args, options = {}) {
     throw new ScriptError(`\`${[program, ...args].join(" ")}\` failed (${result.signal ?? `exit ${result.status}`})`);
   }
   return result.stdout?.toString() ?? "";
+}
+
+/**
+ * Runs another of these scripts while `work` goes on, and waits for both.
+ * @param {[string, ...string[]]} script its name in npm/scripts, and its arguments
+ * @param {() => unknown} work
+ * @returns {Promise<void>}
+ */
+export async function alongside([name, ...args], work) {
+  const child = spawn(process.execPath, [join(root, "npm/scripts", name), ...args], { stdio: ["ignore", 2, 2] });
+  const ended = once(child, "exit");
+  try {
+    await work();
+  } finally {
+    await ended;
+  }
+  if (child.exitCode !== 0) throw new ScriptError(`${name} failed`);
 }
 
 /** @type {(program: string, args: string[]) => string} */

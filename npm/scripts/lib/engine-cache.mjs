@@ -27,6 +27,12 @@ const folder = join(toolCache, "engines");
 const COMPILER_SETTING =
   /^(CARGO_PROFILE_(RELEASE|ADDON)_.+|CARGO_TARGET_.+_LINKER|CARGO_BUILD_TARGET|.*RUSTFLAGS|.*RUSTC.*|.+_DEPLOYMENT_TARGET)$/;
 
+/** @type {(env: NodeJS.ProcessEnv) => unknown[]} */
+export const compilerSettings = (env) =>
+  Object.entries(env)
+    .filter(([variable]) => COMPILER_SETTING.test(variable))
+    .sort();
+
 /**
  * What `compile` returns, or what it returned for the same engine before.
  * @template {object} Compiled
@@ -59,9 +65,7 @@ function keyOf({ name, inputs, env }) {
     digestOf([...inputs, "npm/scripts/lib/rust.mjs", "npm/scripts/lib/engine-cache.mjs"]),
     [process.platform, process.arch, report.header.glibcVersionRuntime],
     run(env.RUSTC || "rustc", ["--version", "--verbose"], { env, stdio: ["ignore", "pipe", 2] }),
-    Object.entries(env)
-      .filter(([variable]) => COMPILER_SETTING.test(variable))
-      .sort(),
+    compilerSettings(env),
     cargoConfigs(env),
   ];
   return createHash("sha256").update(JSON.stringify(facts)).digest("hex");

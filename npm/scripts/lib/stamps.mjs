@@ -3,19 +3,34 @@ import { join } from "node:path";
 import { digestOf, replaceFile } from "./files.mjs";
 import { buildDir } from "./paths.mjs";
 
+/** @typedef {{ name: string, inputs: string[], outputs: string[], settings?: unknown }} Step */
+
+/** @type {(step: Step) => string} */
+const stampFileOf = ({ name }) => join(buildDir, "stamps", name.replaceAll(/\W+/g, "-"));
+
+/** @type {(step: Step) => string} */
+const causeOf = ({ inputs, settings = [] }) => `${digestOf([...inputs, "npm/scripts"])} ${JSON.stringify(settings)}`;
+
 /**
- * Runs `build` unless its inputs, these scripts and its outputs all have the bytes that they had after its last run.
+ * Whether its inputs, these scripts and its outputs all have the bytes that they had after its last run.
  * Checking the outputs too is what catches a deleted file, or a full bundle replaced by one without wasm.
- * @param {{ name: string, inputs: string[], outputs: string[] }} step
+ * @param {Step} step
+ * @returns {boolean}
+ */
+export function isFresh(step) {
+  const file = stampFileOf(step);
+  return existsSync(file) && readFileSync(file, "utf8") === `${causeOf(step)} ${digestOf(step.outputs)}`;
+}
+
+/**
+ * @param {Step} step
  * @param {() => void | Promise<void>} build
  * @returns {Promise<void>}
  */
-export async function whenStale({ name, inputs, outputs }, build) {
-  const stampFile = join(buildDir, "stamps", name.replaceAll(/\W+/g, "-"));
-  const inputDigest = digestOf([...inputs, "npm/scripts"]);
-  const stamp = () => `${inputDigest} ${digestOf(outputs)}\n`;
-  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp()) return;
-  console.error(`Building ${name}`);
+export async function whenStale(step, build) {
+  if (isFresh(step)) return;
+  const cause = causeOf(step);
+  console.error(`Building ${step.name}`);
   await build();
-  replaceFile(stampFile, stamp());
+  replaceFile(stampFileOf(step), `${cause} ${digestOf(step.outputs)}`);
 }

@@ -1,7 +1,8 @@
-// The two builds. Each step does nothing when its output is fresh.
+// The builds. Each step does nothing when its output is fresh.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { alongside } from "../lib/commands.mjs";
 import { ensureDependencies } from "../lib/dependencies.mjs";
 import { replaceFile } from "../lib/files.mjs";
 import { BUNDLE_NAME, distDir, root } from "../lib/paths.mjs";
@@ -12,7 +13,6 @@ import { buildDashboard } from "./dashboard.mjs";
 import { buildLicences } from "./licences.mjs";
 import { buildPreview } from "./preview.mjs";
 import { buildTypes } from "./types.mjs";
-import { buildEmbeddedWasm, buildSideWasm } from "./wasm.mjs";
 import { buildWeb } from "./web.mjs";
 
 /**
@@ -21,9 +21,7 @@ import { buildWeb } from "./web.mjs";
  */
 export async function buildPackage() {
   ensureDependencies();
-  await buildEmbeddedWasm();
-  await buildSideWasm();
-  await buildAddon();
+  await alongside(["build-wasm.mjs"], buildAddon);
   await buildLicences();
   await buildTypes();
   await buildWeb();
@@ -32,6 +30,22 @@ export async function buildPackage() {
   const bundle = await buildBundle({ folder: distDir, embedWasm: true });
   replaceFile(join(root, "npm/plugin/scripts", BUNDLE_NAME), readFileSync(bundle), 0o755);
   return buildBins({ folder: distDir, withWasm: true });
+}
+
+/**
+ * Builds the drop-in as it ships, and the bins on an unoptimised addon alone.
+ * @param {() => void} meanwhile for the time that wasm takes longer than the addon
+ * @returns {Promise<void>}
+ */
+export async function buildForQuickTests(meanwhile) {
+  ensureDependencies();
+  await alongside(["build-wasm.mjs", "--drop-in"], async () => {
+    await buildQuickAddon({ withCoreTests: true });
+    meanwhile();
+  });
+  await buildDashboard(distDir);
+  await buildBundle({ folder: distDir, embedWasm: true });
+  await buildBins({ folder: distDir, withWasm: false });
 }
 
 /**

@@ -10,6 +10,7 @@ import { RUST_SOURCES, wasmToolchain, withoutLocalPaths } from "../lib/rust.mjs"
 import { whenStale } from "../lib/stamps.mjs";
 import { install, tryInstall } from "../tools/install.mjs";
 import { compiledWasmPack } from "../tools/programs.mjs";
+import { WASM_PACK_VERSION } from "../tools/table.mjs";
 
 /** wasm-bindgen's glue plus the compressed module: see npm/src/engine/embedded.d.ts. */
 export const wasmModuleFile = join(buildDir, "wasm/embedded.mjs");
@@ -80,8 +81,11 @@ export const sideWasmName = () => `cross-pollinate.${digestOf([sideWasmFile]).sl
  * @returns {{ glue: string, wasm: Buffer }}
  */
 function cachedModule(sources, features) {
-  const inputs = [...sources, "npm/scripts/steps/wasm.mjs", "npm/scripts/tools/table.mjs"];
-  return compileOnce({ name: `wasm ${features}`, inputs, env: wasmToolchain().env }, () => compile(features));
+  const inputs = [...sources, "npm/scripts/steps/wasm.mjs", "npm/locks/binaryen.json"];
+  return compileOnce(
+    { name: `wasm ${features}, by wasm-pack ${WASM_PACK_VERSION}`, inputs, env: wasmToolchain().env },
+    () => compile(features),
+  );
 }
 
 /**

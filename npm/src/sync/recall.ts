@@ -17,7 +17,7 @@ export interface Recalled {
 /** `root` has no link in it. */
 export function recall(root: string, options: wire.Options): Recalled {
   const cache = new RunCache(root, options.harness);
-  const cached = cache.isOn && !hasActions(options) ? cache.recall() : undefined;
+  const cached = usesIndex(cache, options) ? cache.recall() : undefined;
   if (cached === undefined) return { changed: [] };
   const { index, idle } = cached;
   const changed = finishNow(changesSince(index, { stamp: (path) => stampAt(`${root}/${path}`) }));
@@ -26,8 +26,10 @@ export function recall(root: string, options: wire.Options): Recalled {
   return { index, changed, idle: stands ? idle : undefined };
 }
 
+export const usesIndex = (cache: RunCache, options: wire.Options): boolean => cache.isOn && !hasActions(options);
+
 /** Whether the options ask for more than the project's present state. */
-export function hasActions(options: wire.Options): boolean {
+function hasActions(options: wire.Options): boolean {
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
   return Object.entries(options).some(
     ([key, value]) => !["harness", "diff", "brief", "approved"].includes(key) && isSet(value),

@@ -12,7 +12,7 @@ import { NodeHost } from "../host/node.ts";
 import { type Sightings, Witness } from "../host/witness.ts";
 import type { Progress } from "../host/writer.ts";
 import { type IdleRun, RunCache } from "./cache.ts";
-import { hasActions, type Recalled, recall } from "./recall.ts";
+import { type Recalled, recall, usesIndex } from "./recall.ts";
 import { carryOut, indexAfter, type Translation, translationOf } from "./translation.ts";
 
 export interface RunOptions<Shown> {
@@ -50,7 +50,7 @@ export function run<Shown>(root: string, options: wire.Options, how: RunOptions<
 
   const cache = new RunCache(host.root, options.harness);
   // Nothing from the home folder is kept outside it.
-  const isIndexed = cache.isOn && !how.home && !hasActions(options);
+  const isIndexed = !how.home && usesIndex(cache, options);
   const cached = isIndexed && !watcher?.index ? (how.recalled ?? recall(host.root, options)) : undefined;
   const last = (isIndexed ? watcher?.index : undefined) ?? cached?.index ?? NO_INDEX;
   const findChanges = (): string[] => finishNow(changesSince(last, host, watcher?.index && watcher.isQuiet));
