@@ -17,16 +17,21 @@ import { installWindowsTools } from "./tools/windows.mjs";
  * @property {string} folder
  * @property {number} [filesAtOnce]
  * @property {boolean} [downloads]
- * @property {RegExp} [onlyWithAll] the files that run only with --all
+ * @property {(file: string) => boolean} [runsWithoutAll] given a path within the folder, with slashes
  * @property {(all: boolean) => Promise<unknown>} [build] in place of the whole build
  * @property {() => unknown} [runFirst]
  */
 
-/** These play thousands of runs, or need the web library and the preview, which take the second wasm module. */
-const LONG_OR_WEB = /[/\\]web[/\\]|[/\\](histories|incremental|interruptions?|preview-server)\.test/;
+/** What two cores finish within 12 minutes of a fresh clone: the scenarios, the kinds, and a file or more of each other part. */
+const FIRST_TESTS = [
+  /^(docs|guard|report|cli(?!\/preview-server)|kinds(?!.*properties))\//,
+  /^sync\/(scenarios|defects|user-cases|invariants|loose-input)\./,
+  /^(host\/writer|user\/sharing|workspace\/devices|gateway\/(access|history|proxy))\./,
+  /^lore\/(reading|statements|recall|knowledge\/(learning|lore-md))\./,
+];
 
 /** These start the same agents as the rest, on further layouts of a project. */
-const FURTHER_LAYOUTS = /[/\\](no-harm|once|packages|references|servers|settings|status)\.test/;
+const FURTHER_LAYOUTS = /^(no-harm|once|packages|references|servers|settings|status)\./;
 
 /**
  * Optimising the addon and the second wasm module takes longer than these tests, so only --all waits for that.
@@ -34,7 +39,8 @@ const FURTHER_LAYOUTS = /[/\\](no-harm|once|packages|references|servers|settings
  * @returns {Promise<void>}
  */
 async function buildAndTestCore(all) {
-  const testCore = () => void run("cargo", ["test", "--locked", ...CORE_TESTS], { stdio: "inherit" });
+  const testCore = () =>
+    void run("cargo", ["test", "--locked", ...CORE_TESTS, ...(all ? [] : ["--lib"])], { stdio: "inherit" });
   if (!all) Object.assign(process.env, { TEST_ENGINES: "native", SCENARIO_ENGINES: "native,wasm" });
   if (!all && !hasShippedAddon()) return buildForQuickTests(testCore);
   await buildPackage();
@@ -67,7 +73,7 @@ export const SUITES = {
     folder: "tests",
     // Node's default leaves a core free, which on two is half.
     filesAtOnce: availableParallelism(),
-    onlyWithAll: LONG_OR_WEB,
+    runsWithoutAll: (file) => FIRST_TESTS.some((pattern) => pattern.test(file)),
     build: buildAndTestCore,
   },
   browser: { folder: "tests/browser" },
@@ -93,7 +99,7 @@ export const SUITES = {
   windows: { folder: "tests/windows", runFirst: installWindowsTools },
   agents: {
     folder: "tests/agents",
-    onlyWithAll: FURTHER_LAYOUTS,
+    runsWithoutAll: (file) => !FURTHER_LAYOUTS.test(file),
     filesAtOnce: 1,
     runFirst: () => {
       process.env.AGENTS_PREFIX ||= [
