@@ -60,6 +60,8 @@ const HIDDEN = [
   ["python3 -m some_guard"],
   ["node node_modules/guard/a.js"],
   ["node @/dist/a.js"],
+  ["/opt/some-guard.sh"],
+  ["$HOME/some-guard.sh"],
   ["@/a", { a: "\x7fELF\0" }],
   ["@/a.sh", { "a.sh": "exec some-guard" }],
   ["@/a.sh", { "a.sh": 'some-guard "$(cat)"' }],
@@ -70,6 +72,8 @@ const HIDDEN = [
   ["python3 @/a.py", { "a.py": 'import subprocess\nsubprocess.run(["some-guard"])' }],
 ];
 const PLAIN = [
+  ["./@/not-written-yet.sh"],
+  ['node "$CLAUDE_PROJECT_DIR"/@/not-written-yet.mjs'],
   ["jq -r .tool_input.command | grep -q 'rm -rf' && exit 2 || true"],
   [`python3 -c "import json, sys; sys.exit('rm' in json.load(sys.stdin)['tool_input']['command'])"`],
   ["@/a.sh >> logs/a.log", { "a.sh": PLAIN_SH }],

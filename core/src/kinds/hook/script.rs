@@ -3,7 +3,7 @@
 
 use super::shell::{self, Command};
 use crate::base::{path, text};
-use crate::project::snapshot::Snapshot;
+use crate::project::snapshot::{Found, Snapshot};
 use std::collections::BTreeSet;
 
 const MAX_FILES: usize = 64;
@@ -32,7 +32,7 @@ const JS_ENDINGS: [&str; 6] = ["", ".js", ".ts", ".cjs", "/index.js", "/index.ts
 pub struct Script {
     /// Without the lines that are comments.
     pub text: String,
-    /// Some of its code is installed, compiled, missing or private, and may test for anything.
+    /// Some of its code is installed, compiled or private, and may test for anything.
     pub is_hidden: bool,
 }
 
@@ -70,6 +70,10 @@ fn after_variables(typed: &str) -> &str {
     typed.rsplit_once(['$', '%']).map_or(typed, |(_, rest)| rest.split_once('/').unwrap_or_default().1)
 }
 
+fn is_installed(at: &str) -> bool {
+    path::components(at).any(|part| lists(INSTALLED, part))
+}
+
 fn is_code(word: &str) -> bool {
     word.rsplit_once('.').is_some_and(|(_, end)| lists("sh bash zsh js mjs cjs ts mts py jq awk rb pl ps1", end))
 }
@@ -104,9 +108,24 @@ impl Reader<'_> {
         paths.iter().filter(|at| self.read(at)).count() > 0
     }
 
+    /// Whether `typed` names a file of the project that no clone has. Then no code runs, so none is hidden.
+    fn is_nowhere(&self, typed: &str) -> bool {
+        let snapshot = self.snapshot;
+        let rest = after_variables(typed);
+        let is_own = if rest == typed { !typed.starts_with(['/', '~']) } else { typed.contains("PROJECT_DIR") };
+        let is_absent = |at: String| {
+            let may_be_elsewhere = is_installed(&at) || path::is_personal(&at) || snapshot.is_private(&at);
+            !may_be_elsewhere
+                && matches!(snapshot.find(&at, crate::wire::Read::File).found, Found::Absent)
+                && snapshot.absent_for_now(&at).is_none()
+        };
+        let mut places =
+            self.folders.iter().map(|start| path::resolve(start, rest).filter(|at| path::parse(at).is_some()));
+        is_own && snapshot.user().is_none() && places.all(|at| at.is_some_and(is_absent))
+    }
+
     fn read(&mut self, at: &str) -> bool {
         let snapshot = self.snapshot;
-        let is_installed = |at: &str| path::components(at).any(|part| lists(INSTALLED, part));
         if path::parse(at).is_none() || is_installed(at) || path::is_personal(at) || snapshot.is_sign_in(at) {
             return false;
         }
@@ -175,6 +194,7 @@ impl Reader<'_> {
                 (_, Some(word)) => {
                     let is_file = word.contains(['/', '.']) || has("sh bash source . node python");
                     (is_file && self.follow(word, start, &JS_ENDINGS[..if has("node bun tsx") { 6 } else { 1 }]))
+                        || (is_file && folder.is_none() && self.is_nowhere(word))
                         || (takes_payload && !is_fed && !has("source .") && !is_code(word))
                 }
             };
