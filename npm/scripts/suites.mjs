@@ -24,7 +24,7 @@ import { installWindowsTools } from "./tools/windows.mjs";
 
 /** What two cores finish within 12 minutes of a fresh clone: the scenarios, the kinds, and a file or more of each other part. */
 const FIRST_TESTS = [
-  /^(docs|guard|report|cli(?!\/preview-server)|kinds(?!.*properties))\//,
+  /^(docs|guard|report|cli(?!\/(preview-server|command-tree))|kinds(?!.*properties))\//,
   /^sync\/(scenarios|defects|user-cases|invariants|loose-input)\./,
   /^(host\/writer|user\/sharing|workspace\/devices|gateway\/(access|history|proxy))\./,
   /^lore\/(reading|statements|recall|knowledge\/(learning|lore-md))\./,

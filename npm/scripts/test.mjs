@@ -2,7 +2,7 @@
 // With --install-only it just gets the programs that the suite needs, as CI does for the agents while it compiles.
 
 import { relative, sep } from "node:path";
-import { main, run, ScriptError } from "./lib/commands.mjs";
+import { main, ScriptError, succeeds } from "./lib/commands.mjs";
 import { buildPackage } from "./steps/index.mjs";
 import { SUITES, testFilesIn } from "./suites.mjs";
 
@@ -20,7 +20,8 @@ await main(async () => {
   // With it Node parses every root certificate as it starts, which takes longer than most runs of the program.
   if (!suite.downloads) delete process.env.NODE_EXTRA_CA_CERTS;
   const concurrency = suite.filesAtOnce ? [`--test-concurrency=${suite.filesAtOnce}`] : [];
-  run(process.execPath, ["--test", "--test-reporter=spec", ...concurrency, ...flags, ...files], { stdio: "inherit" });
+  const args = ["--test", "--test-reporter=spec", ...concurrency, ...flags, ...files];
+  if (!succeeds(process.execPath, args, { stdio: "inherit" })) throw new ScriptError("some tests failed");
   if (files.length < found.length)
     console.error(`Left out: ${found.length - files.length} of ${found.length} files. To run them too, add: -- --all`);
 });
