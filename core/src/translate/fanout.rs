@@ -269,7 +269,7 @@ impl<'a> Fanout<'a> {
         let message = match claim.slot != Slot::Whole && files.snapshot.exists(&real) {
             true => format!("git ignores it, so its text is kept out of {target}, which git does not ignore"),
             false => format!(
-                "git ignores it; to get a copy, add the line {} to .gitignore",
+                "git ignores it; to get a copy, add the line {} to .gitignore, or to .git/info/exclude for you alone",
                 git::pattern_for(&files.real(target))
             ),
         };

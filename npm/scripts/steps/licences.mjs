@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { outputOf, ScriptError } from "../lib/commands.mjs";
+import { compileOnce } from "../lib/engine-cache.mjs";
 import { replaceFile } from "../lib/files.mjs";
 import { noticeWithoutFile } from "../lib/licences.mjs";
 import { distDir, root } from "../lib/paths.mjs";
@@ -19,15 +20,22 @@ const HEADING = "The engine of cross-pollinate is compiled from these Rust crate
 export function buildLicences() {
   const outputs = [licencesFile, join(root, "npm/plugin/scripts", LICENCES_NAME)];
   return whenStale({ name: "the licence notices", inputs: ["Cargo.lock"], outputs }, () => {
-    /** @type {Map<string, string[]>} */
-    const cratesByText = new Map();
-    for (const crate of linkedCrates()) {
-      const text = noticeOf(crate);
-      cratesByText.set(text, [...(cratesByText.get(text) ?? []), `${crate.name} ${crate.version}`]);
-    }
-    const notices = [...cratesByText].map(([text, crates]) => `==== ${crates.join(", ")}\n\n${text}\n`);
-    for (const file of outputs) replaceFile(file, [HEADING, ...notices].join("\n"));
+    const inputs = ["Cargo.lock", "npm/scripts/steps/licences.mjs", "npm/scripts/lib/licences.mjs"];
+    // Cached with the engines, since cargo would download every crate for it.
+    const { text } = compileOnce({ name: "licences", inputs, env: process.env }, () => ({ text: allNotices() }));
+    for (const file of outputs) replaceFile(file, text);
   });
+}
+
+/** @returns {string} */
+function allNotices() {
+  /** @type {Map<string, string[]>} */
+  const cratesByText = new Map();
+  for (const crate of linkedCrates()) {
+    const text = noticeOf(crate);
+    cratesByText.set(text, [...(cratesByText.get(text) ?? []), `${crate.name} ${crate.version}`]);
+  }
+  return [HEADING, ...[...cratesByText].map(([text, crates]) => `==== ${crates.join(", ")}\n\n${text}\n`)].join("\n");
 }
 
 /** @returns {Crate[]} those of every platform, so that the file is the same wherever it is built */

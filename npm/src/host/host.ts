@@ -66,7 +66,7 @@ export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
 
-const ARCHIVE = ".lisa/archive";
+export const ARCHIVE = ".lisa/archive";
 
 export function isInArchive(path: string): boolean {
   return `${path}/`.startsWith(`${ARCHIVE}/`);

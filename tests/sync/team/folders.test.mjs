@@ -171,6 +171,16 @@ test("eject previews, and with --write restores the project byte for byte", () =
   assert.match(repository.run("eject --write"), /nothing to remove/);
 });
 
+test("eject after --resolve leaves no empty AGENTS.md, and says where the version that was given up is", () => {
+  const repository = Repository.with({ "CLAUDE.md": "Kept.\n", "AGENTS.md": "Given up.\n" });
+  repository.run("--resolve instructions:. --keep claude --write");
+  repository.run("--check");
+  assert.match(repository.run("eject --write"), /not put back\. They stay in \.lisa\/archive\//);
+  const tree = readTree(repository.root, ".git");
+  assert.deepEqual([tree["CLAUDE.md"], tree["AGENTS.md"]], ["Kept.\n", undefined]);
+  assert.ok(Object.values(tree).includes("Given up.\n"));
+});
+
 test("eject keeps an edit, and archives a last copy", () => {
   const repository = Repository.synced(EVERY_KIND).edit("AGENTS.md", "Use transactions", "Edited");
   repository.sh("rm .claude/commands/fix.md");

@@ -157,7 +157,8 @@ impl<'a> HookRoute<'a> {
         if let Some(Misreading { sought, sent, is_certain, .. }) = misreading {
             let looks =
                 if is_certain { "the script looks" } else { "code that is not in the project's files may look" };
-            let why = format!("it runs {} itself and sends `{sent}`, but {looks} for `{sought}`", borrowed.file);
+            let why =
+                format!("this agent runs {} itself and sends `{sent}`, but {looks} for `{sought}`", borrowed.file);
             remarks.widened("hook", &format!("runs a second time, through a copy, because {why}"));
         }
         if borrowed.matching == Matching::OwnNames && hook.written_matcher.is_some() {

@@ -174,7 +174,16 @@ impl Revision<'_> {
             }
             Form::Servers(_) => self.give_up_servers(loser, winner, merge)?,
             Form::Handler(handler) => self.remove_handler(loser, handler)?,
-            Form::Prose => self.edit(real, |saved| instructions::replace_text(saved, loser.prose(), ""))?,
+            Form::Prose => {
+                let mut is_emptied = false;
+                self.edit(real, |saved| {
+                    let rest = instructions::replace_text(saved, loser.prose(), "")?;
+                    is_emptied = instructions::holds_only_sections(&rest);
+                    Ok(rest)
+                })?;
+                // It goes with our last section, since an empty file would still hide another from some agents.
+                self.ledger.created.extend(is_emptied.then(|| (real.clone(), Vec::new())));
+            }
         }
         Ok(())
     }

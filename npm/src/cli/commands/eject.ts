@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { projectAround } from "../../host/find-root.ts";
+import { ARCHIVE } from "../../host/host.ts";
 import { printable } from "../../report/words.ts";
 import { run } from "../../sync/run.ts";
 import type { Translation } from "../../sync/translation.ts";
@@ -12,7 +15,9 @@ export function eject({ flags, words }: Invocation<typeof PROJECT_COMMANDS, "eje
   const write = flags.write === true && flags["dry-run"] !== true;
   const options = { eject: flags["keep-copies"] ? "keepCopies" : "removeCopies", diff: flags.diff } as const;
   const home = homeFor(flags, words[0]);
-  const done = run(home?.root ?? words[0] ?? projectAround() ?? ".", options, {
+  const root = home?.root ?? words[0] ?? projectAround() ?? ".";
+  const hasArchive = existsSync(join(root, ARCHIVE));
+  const done = run(root, options, {
     write,
     home,
     show: (translation) => translation,
@@ -28,7 +33,7 @@ export function eject({ flags, words }: Invocation<typeof PROJECT_COMMANDS, "eje
   writeOut(
     flags.json
       ? JSON.stringify({ files, kept, dryRun: !write, diff: flags.diff && done.diff }, null, 2)
-      : done.diff + describe(done, kept, write ? undefined : apply, !home),
+      : done.diff + describe(done, kept, write ? undefined : apply, { isProject: !home, hasArchive }),
   );
 }
 
@@ -36,7 +41,7 @@ function describe(
   { result, touched }: Translation,
   kept: Translation["plan"]["diagnostics"],
   apply: string | undefined,
-  isProject: boolean,
+  { isProject, hasArchive }: { isProject: boolean; hasArchive: boolean },
 ): string {
   // The files leave out a lock that stays, and what a killed run left behind.
   const changes =
@@ -48,6 +53,9 @@ function describe(
     apply === undefined ? "Ejected:" : "Ejecting would change these files:",
     ...changes.map(({ change, path }) => `  ${change.padEnd(8)} ${path}`),
     ...keptLines,
+    ...(hasArchive
+      ? [`Your versions that --resolve or another flag replaced are not put back. They stay in ${ARCHIVE}/.`]
+      : []),
     ...(apply === undefined && isProject ? ["Now take cross-pollinate out of your git hooks and CI."] : []),
     ...(apply === undefined ? [] : ["To do it:", `  ${apply}`]),
   ]
