@@ -129,8 +129,9 @@ test("the plugin's marketplace leads to the plugin, whose script runs", async ()
 test("each file that holds the engine comes with the licences of its crates", async () => {
   const name = "engine-licences.txt";
   const notices = fs.readFileSync(join(release, name), "utf8");
-  assert.match(notices, /^==== .*\bpulldown-cmark [\d.]+.*\n\nThe MIT License\n\nCopyright /m);
-  assert.match(notices, /^==== .*\bimara-diff [\d.]+.*\n\nApache License/m);
+  assert.match(notices, /^==== pulldown-cmark [\d.]+\nCopyright /m);
+  assert.match(notices, /^==== imara-diff [\d.]+\n(==== .*\n)*\nApache License/m);
+  assert.match(notices, /^Permission is hereby granted/m);
   assert.equal(fs.readFileSync(join(installed, "npm/dist", name), "utf8"), notices);
   for (const archive of [`${version}.vsix`, `plugin-${version}.zip`, `preview-${version}.zip`]) {
     const files = Object.entries(await unzipped(`cross-pollinate-${archive}`));

@@ -14,6 +14,8 @@ import { whenStale } from "../lib/stamps.mjs";
 export const LICENCES_NAME = "engine-licences.txt";
 export const licencesFile = join(distDir, LICENCES_NAME);
 
+const COPYRIGHT_LINE = /^Copyright (\(c\)|©|\d).*\n/gim;
+
 const HEADING = "The engine of cross-pollinate is compiled from these Rust crates, besides its own code.\n";
 
 /** @returns {Promise<void>} */
@@ -27,15 +29,19 @@ export function buildLicences() {
   });
 }
 
-/** @returns {string} */
+/** @returns {string} each wording once, under the crates that share it and their lines of copyright */
 function allNotices() {
-  /** @type {Map<string, string[]>} */
-  const cratesByText = new Map();
+  /** @type {Map<string, { crates: string[], terms: string }>} */
+  const byWording = new Map();
   for (const crate of linkedCrates()) {
-    const text = noticeOf(crate);
-    cratesByText.set(text, [...(cratesByText.get(text) ?? []), `${crate.name} ${crate.version}`]);
+    const notice = noticeOf(crate);
+    const terms = notice.replace(COPYRIGHT_LINE, "").trim();
+    const wording = terms.replace(/\s+/g, " ");
+    const group = byWording.get(wording) ?? { crates: [], terms };
+    group.crates.push(`==== ${crate.name} ${crate.version}\n`, ...(notice.match(COPYRIGHT_LINE) ?? []));
+    byWording.set(wording, group);
   }
-  return [HEADING, ...[...cratesByText].map(([text, crates]) => `==== ${crates.join(", ")}\n\n${text}\n`)].join("\n");
+  return [HEADING, ...[...byWording.values()].map(({ crates, terms }) => `${crates.join("")}\n${terms}\n`)].join("\n");
 }
 
 /** @returns {Crate[]} those of every platform, so that the file is the same wherever it is built */
