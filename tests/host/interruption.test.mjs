@@ -190,6 +190,26 @@ test("an interrupted --resolve heals, and the side that was given up is archived
   );
 });
 
+for (const keep of ["claude", "codex"]) {
+  test(`an interrupted --resolve that keeps ${keep}'s instructions heals, after a run that left the conflict`, () => {
+    const files = {
+      [CONFIG]: PROJECT[CONFIG],
+      [RULE]: "Rule.\n",
+      "AGENTS.md": "Codex's.\n",
+      "CLAUDE.md": "Claude's.\n",
+    };
+    checkEveryInterruption(
+      synced(files, (tree) => tree),
+      {
+        flags: ["--resolve", "instructions:.", "--keep", keep],
+        options: { resolve: [{ id: "instructions:.", keep }] },
+        replaced: [keep === "claude" ? "AGENTS.md" : "CLAUDE.md"],
+        meanwhile: ["nothing"],
+      },
+    );
+  });
+}
+
 for (const path of [".cursor/rules/style.mdc", ".agents/skills/ship/SKILL.md", ".codex/config.toml"]) {
   test(`an interrupted --adopt of ${path} heals`, () => {
     const tree = synced(PROJECT, (tree) => ({ ...tree, [path]: tree[path].replaceAll("one", "adopted") }));

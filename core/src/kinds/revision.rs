@@ -27,6 +27,8 @@ pub struct Revision<'a> {
     /// The lock's entries that the memo answers for.
     pub unopened: Option<&'a Unopened<'a>>,
     pub source_edits: BTreeMap<String, Option<File>>,
+    /// The edited files that have no text of a person's left.
+    pub emptied: BTreeSet<String>,
     /// Files to save before anything replaces them.
     pub archived: BTreeSet<String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -38,7 +40,8 @@ pub struct Revision<'a> {
 
 impl<'a> Revision<'a> {
     pub fn new(snapshot: &'a Snapshot, config: &'a Config, outline: &'a InstructionFolders) -> Self {
-        let (ledger, unopened, source_edits, archived, diagnostics, unportable, fresh_survey) = Default::default();
+        let (ledger, unopened, source_edits, emptied, archived, diagnostics, unportable, fresh_survey) =
+            Default::default();
         let (snapshot, outline) = (Cow::Borrowed(snapshot), Cow::Borrowed(outline));
         Self {
             snapshot,
@@ -47,6 +50,7 @@ impl<'a> Revision<'a> {
             ledger,
             unopened,
             source_edits,
+            emptied,
             archived,
             diagnostics,
             unportable,

@@ -128,6 +128,8 @@ pub struct Changes<'a> {
     pub orphans: &'a Ledger,
     /// Edits to sources, which the rewrites were planned on top of. No file deletes it.
     pub source_edits: &'a BTreeMap<String, Option<File>>,
+    /// The edited files that have become ours. The lock has to say so first, since nothing else would show it.
+    pub emptied: &'a BTreeSet<String>,
     pub rewrites: &'a BTreeMap<String, Rewrite>,
     pub before: &'a Ledger,
     pub after: &'a Ledger,
@@ -220,10 +222,10 @@ impl<'a> Operations<'a> {
         operations.clear_temporaries()?;
         operations.archive(changes)?;
         let is_replaced = |real: &String| changes.rewrites.get(real).is_some_and(|own| own.contents.is_some());
-        for (real, file) in changes.source_edits.iter().filter(|(real, file)| file.is_some() || !is_replaced(real)) {
-            let (contents, mode) = (file.as_ref().map(|own| own.bytes.clone()), file.as_ref().map(|own| own.mode));
-            operations.change(real, &Rewrite { contents, mode, durable: true })?;
-        }
+        let (emptied_sources, edited_sources): (Vec<_>, Vec<_>) = (changes.source_edits.iter())
+            .filter(|(real, file)| file.is_some() || !is_replaced(real))
+            .partition(|(real, _)| changes.emptied.contains(*real));
+        edited_sources.into_iter().try_for_each(|(real, file)| operations.edit_source(real, file.as_ref()))?;
         let locks = [(LOCK, false), (LOCAL_LOCK, true)].map(|(at, is_local)| {
             (at, changes.before.part(is_local, snapshot), changes.after.part(is_local, snapshot))
         });
@@ -237,6 +239,7 @@ impl<'a> Operations<'a> {
                 operations.write_lock(at, before.render_intending(after), may_be_reformatted(before, after))?;
             }
         }
+        emptied_sources.into_iter().try_for_each(|(real, file)| operations.edit_source(real, file.as_ref()))?;
         // Deletions go first, so that a rename that only changes letter case works on every file system.
         let (deleted, written): (Vec<_>, Vec<_>) =
             changes.rewrites.iter().partition(|(_, rewrite)| rewrite.contents.is_none());
@@ -352,6 +355,11 @@ impl<'a> Operations<'a> {
         let expect = self.pack(&self.present(real).unwrap_or_default())?;
         self.list.push(Operation::Delete { path: real.to_owned(), expect });
         Ok(())
+    }
+
+    fn edit_source(&mut self, real: &str, file: Option<&File>) -> Result<(), Failure> {
+        let (contents, mode) = (file.map(|own| own.bytes.clone()), file.map(|own| own.mode));
+        self.change(real, &Rewrite { contents, mode, durable: true })
     }
 
     fn change(&mut self, real: &str, rewrite: &Rewrite) -> Result<(), Failure> {

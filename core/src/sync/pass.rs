@@ -136,8 +136,9 @@ fn settle(
         _ if options.tracked_only => Locks::CommittedOnly(has_shared_source),
         _ => Locks::Started([has_shared_source, snapshot.git.can_be_asked() && snapshot.has_private_agent_files()]),
     };
-    let (source_edits, orphans) = (&project.source_edits, &last.orphans);
-    let changes = Changes { archived, orphans, source_edits, rewrites: &rewrites, before: ledger, after: &next, locks };
+    let (source_edits, emptied, orphans) = (&project.source_edits, &project.emptied, &last.orphans);
+    let changes =
+        Changes { archived, orphans, source_edits, emptied, rewrites: &rewrites, before: ledger, after: &next, locks };
     changes.check_no_credential_is_lost(on_disk, &project.archived)?;
     let mut operations = Operations::new(on_disk, &changes)?;
     let mut extras = Extras::default();

@@ -175,10 +175,18 @@ test("eject after --resolve leaves no empty AGENTS.md, and says where the versio
   const repository = Repository.with({ "CLAUDE.md": "Kept.\n", "AGENTS.md": "Given up.\n" });
   repository.run("--resolve instructions:. --keep claude --write");
   repository.run("--check");
-  assert.match(repository.run("eject --write"), /not put back\. They stay in \.lisa\/archive\//);
+  assert.match(repository.run("eject --write"), /not put back\. It stays in \.lisa\/archive\//);
   const tree = readTree(repository.root, ".git");
   assert.deepEqual([tree["CLAUDE.md"], tree["AGENTS.md"]], ["Kept.\n", undefined]);
   assert.ok(Object.values(tree).includes("Given up.\n"));
+});
+
+test("--resolve leaves no empty CLAUDE.md where the import goes elsewhere", () => {
+  const repository = Repository.with({ "CLAUDE.md": "\uFEFFGiven up.\r\n", "AGENTS.md": "Kept.\n" });
+  repository.run("--harness fleet --resolve instructions:. --keep codex --write");
+  repository.run("--harness fleet --check");
+  const tree = readTree(repository.root, ".git");
+  assert.deepEqual([tree["CLAUDE.md"], tree[".claude/CLAUDE.md"]], [undefined, "@../AGENTS.md\n"]);
 });
 
 test("eject keeps an edit, and archives a last copy", () => {

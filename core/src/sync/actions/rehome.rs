@@ -151,15 +151,10 @@ impl Revision<'_> {
         let slot_paths: Vec<SlotPath> =
             claims.iter().map(|claim| (Files::new(&self.snapshot).real(&claim.path), claim.slot.clone())).collect();
         claims.iter().try_for_each(|claim| self.put_claim(claim))?;
-        if let Form::Prose = source.form {
-            self.hand_over(&slot_paths)?;
-            claims.iter().try_for_each(|claim| self.remove_import(&claim.path, &source.path))?;
-            self.give_up(source, source, false)?;
-            let is_blank =
-                self.snapshot.plain_file(&source.real).is_some_and(|file| file.bytes.trim_ascii().is_empty());
-            return if is_blank { self.delete_file(&source.real) } else { Ok(()) };
-        }
         self.hand_over(&slot_paths)?;
+        if let Form::Prose = source.form {
+            claims.iter().try_for_each(|claim| self.remove_import(&claim.path, &source.path))?;
+        }
         self.give_up(source, source, false)
     }
 

@@ -2,8 +2,8 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use crate::base::diagnostic::Failure;
-use crate::base::{glob, path};
-use crate::edit::claim::{Folder, Slot, whole};
+use crate::base::{glob, path, text};
+use crate::edit::claim::{Folder, Key, Slot, whole};
 use crate::kinds::instructions;
 use crate::kinds::revision::Revision;
 use crate::kinds::route::Collision;
@@ -174,17 +174,23 @@ impl Revision<'_> {
             }
             Form::Servers(_) => self.give_up_servers(loser, winner, merge)?,
             Form::Handler(handler) => self.remove_handler(loser, handler)?,
-            Form::Prose => {
-                let mut is_emptied = false;
-                self.edit(real, |saved| {
-                    let rest = instructions::replace_text(saved, loser.prose(), "")?;
-                    is_emptied = instructions::holds_only_sections(&rest);
-                    Ok(rest)
-                })?;
-                // It goes with our last section, since an empty file would still hide another from some agents.
-                self.ledger.created.extend(is_emptied.then(|| (real.clone(), Vec::new())));
-            }
+            Form::Prose => self.give_up_prose(loser)?,
         }
+        Ok(())
+    }
+
+    /// Leaves no empty file, since that would still hide another from some agents.
+    fn give_up_prose(&mut self, loser: &Source) -> Result<(), Failure> {
+        let real = &loser.real;
+        self.edit(real, |saved| instructions::replace_text(saved, loser.prose(), ""))?;
+        let rest = self.snapshot.plain_file(real).and_then(|file| text::decode_clean(&file.bytes).ok());
+        let Some(rest) = rest.filter(|rest| instructions::holds_only_sections(rest)) else { return Ok(()) };
+        if rest.trim().is_empty() && self.snapshot.link_ends().all(|end| end != real) {
+            return self.delete_file(real);
+        }
+        // From now on it is like a file that we made, which goes with its last section.
+        self.ledger.created.insert((real.clone(), Key::new()));
+        self.emptied.insert(real.clone());
         Ok(())
     }
 }

@@ -53,9 +53,7 @@ function describe(
     apply === undefined ? "Ejected:" : "Ejecting would change these files:",
     ...changes.map(({ change, path }) => `  ${change.padEnd(8)} ${path}`),
     ...keptLines,
-    ...(hasArchive
-      ? [`Your versions that --resolve or another flag replaced are not put back. They stay in ${ARCHIVE}/.`]
-      : []),
+    ...(hasArchive ? [`What earlier runs replaced or removed is not put back. It stays in ${ARCHIVE}/.`] : []),
     ...(apply === undefined && isProject ? ["Now take cross-pollinate out of your git hooks and CI."] : []),
     ...(apply === undefined ? [] : ["To do it:", `  ${apply}`]),
   ]
