@@ -73,7 +73,8 @@ test("earlier copies of every kind are taken out, and the value is never printed
   assert.deepEqual(holders(root), Object.keys(sources));
   const warned = report.plan.diagnostics.filter((it) => it.code === "credential").map((it) => it.path);
   assert.deepEqual(warned, copies);
-  assert.match(report.plan.dropped.find((it) => it.kind === "skill").message, /run\.sh holds a token.*ghp_/);
+  assert.match(report.plan.dropped.find((it) => it.kind === "skill").message, /run\.sh holds a token.*ghp_ on line 1;/);
+  assert.match(report.plan.dropped.find((it) => it.kind === "agent").message, /on line 3;/);
   assert.ok(report.plan.native.some((it) => it.kind === "skill" && it.to === "cursor"));
   // A new AGENTS.md hides CLAUDE.md from OpenCode, which loaded it before.
   assert.deepEqual(JSON.parse(readTree(root)["opencode.json"]).instructions, ["CLAUDE.md"]);

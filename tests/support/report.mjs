@@ -53,9 +53,11 @@ export function assertCountsAgree(report, { plan, result }) {
     assert.equal(folded, dropped.size, report);
 }
 
-/** Nothing is said of a file without servers. */
+/** Nothing is said of a file without servers, nor of one whose servers are named. */
 function missed({ dropped }) {
-  return dropped.filter(({ kind, reason }) => kind !== "mcp" || reason !== "not-a-definition");
+  const hasParts = ({ logicalId, to }) =>
+    dropped.some((it) => it.to === to && it.logicalId.startsWith(`${logicalId}#`));
+  return dropped.filter((it) => it.kind !== "mcp" || (it.reason !== "not-a-definition" && !hasParts(it)));
 }
 
 /** Each count in the folded line is the length of a list in the verbose report, which leaves no finding out. */

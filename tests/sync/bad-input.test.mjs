@@ -252,3 +252,12 @@ test("a rule saved with CR line endings keeps its scope", () => {
   runCli(root, ["--harness", "cursor", "--write"]);
   assert.match(readTree(root)[".cursor/rules/sql.mdc"], /^globs: \*\.sql\nalwaysApply: false$/m);
 });
+
+test("--adopt and --discard of a copy that no longer parses say where it is broken", () => {
+  const root = makeProject({ ...FLEET, ".mcp.json": '{"mcpServers": {"a": {"command": "a"}}}' });
+  runJson(root, ["--write"]);
+  fs.appendFileSync(path.join(root, ".codex/config.toml"), "bad = [\n");
+  for (const flag of ["--adopt", "--discard"]) {
+    assertRefused(runCli(root, [flag, ".codex/config.toml"]), ".codex/config.toml:3:8", "fix that by hand");
+  }
+});

@@ -8,6 +8,7 @@ use crate::base::diagnostic::Refusal;
 use crate::base::{path, secrets};
 use crate::edit::claim::Claim;
 use crate::project::config::Config;
+use crate::project::snapshot::Snapshot;
 use crate::wire::{Kind, Reason};
 
 impl Config {
@@ -42,9 +43,12 @@ impl Context<'_> {
     }
 }
 
-pub fn check(claim: &Claim) -> Result<(), Refusal> {
+pub fn check(claim: &Claim, source: &Source, snapshot: &Snapshot) -> Result<(), Refusal> {
     let Some(what) = secrets::certain(&claim.bytes) else { return Ok(()) };
-    let file = claim.folder.as_ref().and_then(|folder| path::below(&folder.path, &claim.path)).unwrap_or("text");
-    let message = format!("its {file} holds {what}; take that out, or set crossPollinate.allowLiteralSecrets");
+    let name = claim.folder.as_ref().and_then(|folder| path::below(&folder.path, &claim.path));
+    let saved = snapshot.source_file(&name.map_or_else(|| source.real.clone(), |name| path::join(&source.real, name)));
+    let line = saved.ok().flatten().and_then(|file| secrets::line_of_certain(&file.bytes));
+    let (file, place) = (name.unwrap_or("text"), line.map(|line| format!(" on line {line}")).unwrap_or_default());
+    let message = format!("its {file} holds {what}{place}; take that out, or set crossPollinate.allowLiteralSecrets");
     Err(Refusal::new(Reason::LiteralSecret, message))
 }

@@ -230,7 +230,11 @@ impl<'a> Fanout<'a> {
     }
 
     fn check_credentials(&self, claim: &Claim) -> Result<(), Refusal> {
-        if self.may_spread_credential { credentials::check(claim) } else { Ok(()) }
+        if self.may_spread_credential {
+            credentials::check(claim, self.source, self.context.files.snapshot)
+        } else {
+            Ok(())
+        }
     }
 
     /// Refuses a place that is another's, or that would bring private text into git.

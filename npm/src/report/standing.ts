@@ -15,8 +15,7 @@ export function sortNotes(
   { diagnostics, dropped: all, duplicates }: Notes,
   written: Emit[],
 ): { pressing: Notes; standing: Notes } {
-  // A file without servers leaves no agent short of anything.
-  const dropped = all.filter(({ kind, reason }) => kind !== "mcp" || reason !== "not-a-definition");
+  const dropped = withoutServerFiles(all);
   const ids = new Set(written.map(({ logicalId }) => logicalId));
   const isWritten = (id: string): boolean => ids.has(id) || ids.has(id.split("#")[0] ?? "");
   const presses = ({ severity, code, logicalId, agent, field }: Diagnostic): boolean => {
@@ -50,6 +49,16 @@ export function sortNotes(
       duplicates: duplicates.filter((item) => !isWorthFixing(item)),
     },
   };
+}
+
+/** A file of servers is not worth a line if it has none, or if each of them has its own line. */
+function withoutServerFiles(dropped: Untranslated[]): Untranslated[] {
+  const servers = dropped.filter(({ kind, logicalId }) => kind === "mcp" && logicalId.includes("#"));
+  const toldByServer = new Set(servers.map(({ logicalId, to }) => `${logicalId.split("#")[0]}\0${to}`));
+  return dropped.filter(
+    ({ kind, reason, logicalId, to }) =>
+      kind !== "mcp" || !(reason === "not-a-definition" || toldByServer.has(`${logicalId}\0${to}`)),
+  );
 }
 
 /** Each topic's count in words, and the remarks on each thing that it counts. */

@@ -13,6 +13,14 @@ const MADE_UP_HOSTS: &str = "example localhost 127.0.0.1 your xxx ep-cool-darkne
 
 /// Names the first such credential, without its value.
 pub fn certain(bytes: &[u8]) -> Option<String> {
+    first_certain(bytes).map(|(_, what)| what)
+}
+
+pub fn line_of_certain(bytes: &[u8]) -> Option<usize> {
+    first_certain(bytes).map(|(at, _)| bytes[..at].split(|byte| *byte == b'\n').count())
+}
+
+fn first_certain(bytes: &[u8]) -> Option<(usize, String)> {
     let text = std::str::from_utf8(bytes).ok()?;
     let is_inside = |byte: &u8| is_word_byte(*byte) || *byte == b'.';
     let mut start = 0;
@@ -24,17 +32,21 @@ pub fn certain(bytes: &[u8]) -> Option<String> {
                 // In JSON, it may follow an escaped line break.
                 let escape = usize::from(text[..start].ends_with('\\'));
                 if let Some(prefix) = token_prefix(word[escape..].trim_start_matches('-')) {
-                    return Some(format!("a token that starts with {prefix}"));
+                    return Some((start, format!("a token that starts with {prefix}")));
                 }
                 start += word.len();
             }
         }
     }
-    let is_key = |(at, _)| private_key(&text[at..]).is_some_and(|length| is_whole_key(&text[at..at + length]));
-    if text.contains("PRIVATE KEY") && text.match_indices("-----BEGIN").any(is_key) {
-        return Some("a private key".to_owned());
+    let is_key =
+        |(at, _): &(usize, &str)| private_key(&text[*at..]).is_some_and(|length| is_whole_key(&text[*at..][..length]));
+    if text.contains("PRIVATE KEY")
+        && let Some((at, _)) = text.match_indices("-----BEGIN").find(is_key)
+    {
+        return Some((at, "a private key".to_owned()));
     }
-    text.match_indices('@').any(|(at, _)| follows_password(text, at)).then(|| "an address with a password".to_owned())
+    let (at, _) = text.match_indices('@').find(|(at, _)| follows_password(text, *at))?;
+    Some((at, "an address with a password".to_owned()))
 }
 
 fn token_prefix(word: &str) -> Option<&'static str> {

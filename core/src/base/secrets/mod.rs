@@ -11,7 +11,7 @@ mod short_flag;
 mod tests;
 pub mod values;
 
-pub use certain::certain;
+pub use certain::{certain, line_of_certain};
 
 use super::{Fields, codes};
 use serde_json::{Value, json};

@@ -47,7 +47,7 @@ impl Revision<'_> {
             claim: None,
         }));
         if edits.is_empty() && overridden.is_empty() {
-            return Err(nothing_edited(path));
+            return Err(self.nothing_edited(path));
         }
         overridden
             .into_iter()
@@ -67,7 +67,7 @@ impl Revision<'_> {
         let is_meant = |other: &&Source| !other.is_private || (edits.is_empty() && other.real == real);
         let outranked_servers: Vec<&Source> = outranked_servers.into_iter().filter(is_meant).collect();
         if edits.is_empty() && outranked_servers.is_empty() {
-            return Err(nothing_edited(path));
+            return Err(self.nothing_edited(path));
         }
         for other in outranked_servers {
             let source = sole_source(&survey, &draft, &other.id)?;
@@ -158,10 +158,16 @@ impl Revision<'_> {
         }
         self.diagnostics.extend(said);
     }
-}
 
-fn nothing_edited(path: &str) -> Failure {
-    Failure::action(format!("{path} is not an edited copy; run without this flag to list those"))
+    fn nothing_edited(&self, path: &str) -> Failure {
+        let files = Files::new(&self.snapshot);
+        let real = files.real(path);
+        let mut copies = self.ledger.records.keys().filter(|(own, _)| path::is_within(&real, own));
+        Failure::action(match copies.find_map(|(own, slot)| files.actual(own, slot).err()) {
+            Some(problem) => format!("{}; fix that by hand, and run this again", problem.sentence()),
+            None => format!("{path} is not an edited copy; run without this flag to list those"),
+        })
+    }
 }
 
 fn sole_source<'s>(survey: &'s Survey, draft: &Draft, id: &str) -> Result<Option<&'s Source>, Failure> {
