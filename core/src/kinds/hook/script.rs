@@ -1,32 +1,20 @@
 //! The code of a hook: its command, the files that this runs, and what they import or start in turn.
 //! Only files that every clone has are read, so what is installed on a machine decides nothing.
 
-use super::shell::{self, Command};
+mod javascript;
+mod python;
+mod shell;
+
 use crate::base::{path, text};
-use crate::project::snapshot::{Found, Snapshot};
+use crate::project::snapshot::Snapshot;
 use std::collections::BTreeSet;
 
 const MAX_FILES: usize = 64;
 /// A larger file is a bundle, which is as good as installed.
 const MAX_BYTES: usize = 128 << 10;
 const MAX_NESTING: usize = 8;
-/// Words after which the program, or its script, is still to come.
-const LAUNCHERS: &str = "if then elif else while until do { ! time exec command builtin eval env nohup nice timeout \
-    xargs source . sh bash zsh dash node deno bun tsx ts-node python py ruby perl pwsh powershell npx bunx pnpm yarn \
-    uv poetry run";
-/// They know nothing of an agent's tools.
-const UTILITIES: &str = ": [ [[ ]] } fi done esac case for function true false test echo printf exit return read set \
-    unset export local declare readonly shift break continue trap shopt mapfile type which pwd cd jq yq grep egrep \
-    fgrep rg sed awk cat cut tr head tail wc sort uniq tee date sleep basename dirname realpath readlink mkdir touch \
-    rm mv cp ls find stat mktemp base64 sha256sum shasum md5sum git";
-const NODE_MODULES: &str = "assert buffer bun child_process console crypto events fs module os path process readline \
-    stream url util";
-const PYTHON_MODULES: &str = "__future__ abc argparse ast base64 collections contextlib dataclasses datetime enum \
-    fcntl fnmatch functools glob hashlib io itertools json logging math os pathlib platform random re shlex shutil \
-    signal string subprocess sys tempfile textwrap time tomllib traceback typing unicodedata urllib uuid";
 const SPAWNING: &str = "subprocess child_process spawn spawnSync system popen Command";
 const INSTALLED: &str = "node_modules .venv venv site-packages";
-const JS_ENDINGS: [&str; 6] = ["", ".js", ".ts", ".cjs", "/index.js", "/index.ts"];
 
 #[derive(Default)]
 pub struct Script {
@@ -108,22 +96,6 @@ impl Reader<'_> {
         paths.iter().filter(|at| self.read(at)).count() > 0
     }
 
-    /// Whether `typed` names a file of the project that no clone has. Then no code runs, so none is hidden.
-    fn is_nowhere(&self, typed: &str) -> bool {
-        let snapshot = self.snapshot;
-        let rest = after_variables(typed);
-        let is_own = if rest == typed { !typed.starts_with(['/', '~']) } else { typed.contains("PROJECT_DIR") };
-        let is_absent = |at: String| {
-            let may_be_elsewhere = is_installed(&at) || path::is_personal(&at) || snapshot.is_private(&at);
-            !may_be_elsewhere
-                && matches!(snapshot.find(&at, crate::wire::Read::File).found, Found::Absent)
-                && snapshot.absent_for_now(&at).is_none()
-        };
-        let mut places =
-            self.folders.iter().map(|start| path::resolve(start, rest).filter(|at| path::parse(at).is_some()));
-        is_own && snapshot.user().is_none() && places.all(|at| at.is_some_and(is_absent))
-    }
-
     fn read(&mut self, at: &str) -> bool {
         let snapshot = self.snapshot;
         if path::parse(at).is_none() || is_installed(at) || path::is_personal(at) || snapshot.is_sign_in(at) {
@@ -153,124 +125,6 @@ impl Reader<'_> {
             () => {}
         }
         true
-    }
-
-    /// `folder` is that of a script, which may start any program with what it has taken from the payload.
-    fn shell(&mut self, code: &str, folder: Option<&str>) {
-        let commands = shell::commands(code);
-        let is_reader = |own: &Command| own.words.iter().any(|word| lists("jq grep", word));
-        let takes_payload = folder.is_some() && (reads_payload(&self.script.text) || commands.iter().any(is_reader));
-        let is_function = |name: &str| ["()", " ()", " {"].iter().any(|end| code.contains(&[name, end].concat()));
-        let start = folder.unwrap_or_default();
-        for Command { words, is_fed } in &commands {
-            let is_setting = |word: &str| {
-                word.starts_with('-')
-                    || word.starts_with(|c: char| c.is_ascii_digit())
-                    || word.contains(['=', '>', '<'])
-            };
-            let at = words.iter().position(|word| !is_setting(word) && !lists(LAUNCHERS, program(word)));
-            let has = |names: &str| words[..at.unwrap_or(words.len())].iter().any(|word| lists(names, program(word)));
-            let inline = words.iter().position(|word| lists("-c -lc -e -p --eval", word));
-            let inline = inline.filter(|flag| at.is_none_or(|at| *flag < at)).and_then(|flag| words.get(flag + 1));
-            let is_seen = match (inline, at.map(|at| &words[at][..])) {
-                (Some(code), _) if self.depth < MAX_NESTING && has("python node bun sh bash zsh") => {
-                    self.depth += 1;
-                    match () {
-                        () if has("python") => self.python(&code.replace(';', "\n"), start),
-                        () if has("node bun") => self.javascript(code, start),
-                        () => self.shell(code, folder),
-                    }
-                    self.depth -= 1;
-                    true
-                }
-                (_, None) => true,
-                (_, Some(module)) if has("python") && has("-m") => self.module(module, start, &[]),
-                (_, Some("cd")) => {
-                    let to = words.last().map(|own| after_variables(own));
-                    self.folders.extend(to.and_then(path::parse).filter(|_| self.folders.len() < MAX_NESTING));
-                    true
-                }
-                (_, Some(word)) if lists(UTILITIES, program(word)) || is_function(word) || has("xargs") => true,
-                (_, Some(word)) => {
-                    let is_file = word.contains(['/', '.']) || has("sh bash source . node python");
-                    (is_file && self.follow(word, start, &JS_ENDINGS[..if has("node bun tsx") { 6 } else { 1 }]))
-                        || (is_file && folder.is_none() && self.is_nowhere(word))
-                        || (takes_payload && !is_fed && !has("source .") && !is_code(word))
-                }
-            };
-            self.script.is_hidden |= !is_seen;
-            // As in `jq -f guard.jq`, or in a variable that is run later.
-            let is_named = |word: &&String| is_code(word) && (folder.is_none() || word.contains('/'));
-            for (before, word) in words.iter().zip(&words[words.len().min(1)..]) {
-                if before == "-f" || is_named(&word) {
-                    self.follow(word, start, &[""]);
-                }
-            }
-            if let Some((_, value)) = words.first().filter(is_named).and_then(|word| word.split_once('=')) {
-                self.follow(value, start, &[""]);
-            }
-        }
-    }
-
-    fn javascript(&mut self, code: &str, folder: &str) {
-        let parts: Vec<&str> = code.split(['"', '\'', '`']).collect();
-        for (before, name) in parts.iter().zip(&parts[1..]) {
-            let before = before.trim_end();
-            let is_call = before.ends_with("require(") || before.ends_with("import(");
-            let is_statement = matches!(before.rsplit([' ', '}', '\n', ';']).next(), Some("from" | "import"));
-            if (is_call || is_statement) && !name.contains(char::is_whitespace) && !name.is_empty() {
-                let is_built_in =
-                    name.starts_with("node:") || lists(NODE_MODULES, name.split('/').next().unwrap_or(name));
-                // TypeScript names a file by the ending that it will have.
-                let stem = name.strip_suffix(".js").unwrap_or(name);
-                self.script.is_hidden |=
-                    !(is_built_in || (name.starts_with('.') && self.follow(stem, folder, &JS_ENDINGS)));
-            }
-        }
-        let is_computed = |call: &str| code.split(call).skip(1).any(|rest| !rest.trim_start().starts_with(['"', '\'']));
-        self.started(code, folder, is_computed("require(") || is_computed("import("));
-    }
-
-    fn python(&mut self, code: &str, folder: &str) {
-        // Scripts put these on the search path.
-        for line in code.lines().filter(|line| line.contains("sys.path")) {
-            let named = line.split(['"', '\'']).skip(1).step_by(2).chain(["..", ""]);
-            let starts = named.flat_map(|own| [folder, path::parent(folder)].map(|start| path::resolve(start, own)));
-            self.folders.extend(starts.flatten().take(MAX_NESTING.saturating_sub(self.folders.len())));
-        }
-        let mut rest = code;
-        while let Some(line) = rest.split_inclusive('\n').next() {
-            let line =
-                if line.trim_end().ends_with("import (") { rest.split(')').next().unwrap_or(line) } else { line };
-            rest = &rest[line.len()..];
-            let names = |list: &'_ str| -> Vec<String> {
-                let first_words =
-                    list.split(',').filter_map(|own| own.trim_start_matches([' ', '(']).split_whitespace().next());
-                first_words.map(str::to_owned).collect()
-            };
-            let line = line.trim_start();
-            if let Some((module, list)) = line.strip_prefix("from ").and_then(|own| own.split_once(" import ")) {
-                self.script.is_hidden |= !module.contains(' ') && !self.module(module, folder, &names(list));
-            } else if let Some(list) = line.strip_prefix("import ") {
-                names(list).iter().for_each(|module| self.script.is_hidden |= !self.module(module, folder, &[]));
-            }
-        }
-        self.started(code, folder, false);
-    }
-
-    /// Each of `names` may be a module inside that one.
-    fn module(&mut self, module: &str, folder: &str, names: &[String]) -> bool {
-        if lists(PYTHON_MODULES, module.split('.').next().unwrap_or(module)) {
-            return true;
-        }
-        let name = module.trim_start_matches('.');
-        let stem =
-            ["./", &"../".repeat((module.len() - name.len()).saturating_sub(1)), &name.replace('.', "/")].concat();
-        let is_found = self.follow(&stem, folder, &[".py", "/__init__.py", "/__main__.py"]);
-        let may_hold_modules = !is_found || self.seen.iter().any(|own| own.ends_with("__init__.py"));
-        let inner =
-            names.iter().filter(|own| may_hold_modules && self.follow(&format!("{stem}/{own}.py"), folder, &[""]));
-        inner.count() > 0 || is_found
     }
 
     /// Follows the scripts that a program starts or loads by a computed path.
