@@ -115,6 +115,20 @@ test("a conflict's quick fix keeps the chosen side and archives the other", asyn
   assert.deepEqual(project.archived(".cursor/rules/sql.mdc"), ["Never name them.\n"]);
 });
 
+test("a write waits for another run, and then takes in what that wrote", async (window) => {
+  const lock = project.at(".cross-pollinate.run1-abc-elsewhere");
+  fs.writeFileSync(lock, "");
+  project.replace(SOURCE, "each subject", "a subject");
+  await window.run("cross-pollinate: Write Changes");
+  await window.page.locator(".statusbar-item .codicon-loading, .statusbar-item .codicon-sync").first().waitFor();
+  await window.page.waitForTimeout(1000);
+  assert.match(project.read(TARGET), /each subject/);
+  project.replace(SOURCE, "a subject", "every subject");
+  fs.rmSync(lock);
+  await project.comesToHold(TARGET, /every subject/);
+  await window.statusIs("in sync");
+});
+
 test("a save writes nothing until sync on save is turned on", async (window) => {
   await window.open(project.at(SOURCE));
   await window.typeAtEnd("Wrap at 72.\n");

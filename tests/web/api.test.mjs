@@ -31,6 +31,22 @@ async function synced(files) {
   return host;
 }
 
+test("each file of a copied folder, and each archived file, is traced to its original", async () => {
+  const host = new MemoryHost({
+    ".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\n---\nGo.\n",
+    ".claude/skills/ship/ship/run.sh": "exit 0\n",
+    "CLAUDE.md": "Kept.\n",
+    "AGENTS.md": "Given up.\n",
+  });
+  const planned = await plan(host, { harness: "both", resolve: [{ id: "instructions:.", keep: "claude" }] });
+  const originals = web.originalsOf(planned);
+  const archived = planned.edits.find(({ path }) => /^\.lisa\/archive\/.*AGENTS/.test(path)).path;
+  assert.deepEqual(
+    [".agents/skills/ship/ship/run.sh", "AGENTS.md", archived].map((path) => originals.get(path)[0]),
+    [".claude/skills/ship/ship/run.sh", "CLAUDE.md", "AGENTS.md"],
+  );
+});
+
 test("the documented example prints what its comments say", () => {
   const [, code] = /## Web.*?```js\n(.*?)```/s.exec(fs.readFileSync(`${CHECKOUT}docs/library.md`, "utf8"));
   const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", code], {

@@ -86,6 +86,8 @@ wire! {
     pub struct Target {
         pub agent: String,
         pub path: String,
+        /// The source's file that it is made from.
+        pub from: Option<String>,
         /// The section or key; null for a whole file.
         pub part: Option<String>,
         /// Where it starts; null if it is not there.

@@ -1,4 +1,5 @@
-import { foldersAbove, parentOf } from "./paths.ts";
+import { parentOf } from "../../src/host/host.ts";
+import { foldersAbove } from "./paths.ts";
 
 /** What a run looked at. It tells which changes matter, with no list of agents' paths. */
 export class Footprint {

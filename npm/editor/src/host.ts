@@ -1,8 +1,9 @@
 import { type FileContents, type FileKind, type Host, TEMPORARY_NAME, type WriteOptions } from "cross-pollinate/web";
 import { FileType, type Uri } from "vscode";
+import { isInArchive, stagingFolderOf } from "../../src/host/host.ts";
 import { files } from "./files.ts";
 import { Footprint } from "./footprint.ts";
-import { ARCHIVE, isArchived, parentOf, uriOf } from "./paths.ts";
+import { uriOf } from "./paths.ts";
 import { messageOf } from "./words.ts";
 
 type AskGit = NonNullable<Host["git"]>;
@@ -27,6 +28,8 @@ export interface LocalDisk {
   git(root: Uri, ...asked: Parameters<AskGit>): ReturnType<AskGit>;
   beyond(root: Uri): Surroundings;
   setMode(file: Uri, mode: number): Promise<void>;
+  /** Does `work` while no other run writes to the project. */
+  alone<T>(root: Uri, work: () => Promise<T>): Promise<T>;
 }
 
 const BACKUP_SUFFIX = ".cross-pollinate-backup";
@@ -41,7 +44,7 @@ export class EditorHost implements Host {
   readonly stamp?: (path: string) => Promise<number>;
   readonly beyond?: () => Surroundings;
   readonly project: object;
-  /** Without a disk: for a new file, the files whose mode it should have. */
+  /** Without a disk no mode can be set, but a copied file keeps its own. So a new file starts as a copy of one of these. */
   modeModels = new Map<string, string[]>();
   private readonly modesInGit: ModesInGit | undefined;
   private readonly root: Uri;
@@ -88,7 +91,7 @@ export class EditorHost implements Host {
     await this.permit(path);
     if ((await this.kindOf(path)) !== null) await this.replace(path, contents, options);
     else if (!(await this.createFromModel(path, contents))) await this.create(path, contents, options.mode);
-    if (options.mode !== null && !isArchived(path)) this.modesInGit?.set(path, options.mode);
+    if (options.mode !== null && !isInArchive(path)) this.modesInGit?.set(path, options.mode);
   }
 
   private async replace(path: string, contents: Uint8Array, options: WriteOptions): Promise<void> {
@@ -148,7 +151,7 @@ export class EditorHost implements Host {
   private async createFromModel(path: string, contents: Uint8Array): Promise<boolean> {
     for (const model of this.modeModels.get(path) ?? []) {
       if ((await this.kindOf(model)) !== "file") continue;
-      const folder = isArchived(path) ? ARCHIVE : parentOf(path);
+      const folder = stagingFolderOf(path);
       const temporary = this.uri(`${folder}${folder && "/"}${TEMPORARY_NAME}${Date.now()}`);
       await files.copy(this.uri(model), temporary);
       try {

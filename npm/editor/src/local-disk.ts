@@ -1,4 +1,4 @@
-// The only file that uses Node: `workspace.fs` knows no modes, no link's end and no git.
+// The only file that uses Node: `workspace.fs` knows no modes, no link's end, no git and no other run.
 
 import { chmod, lstat, realpath } from "node:fs/promises";
 import { isAbsolute, relative, sep } from "node:path";
@@ -6,6 +6,7 @@ import type { Uri } from "vscode";
 import { askGit } from "../../src/host/git/answers.ts";
 import { IndexedModes, indexStamp } from "../../src/host/git/modes.ts";
 import { NodeHost } from "../../src/host/node.ts";
+import { RunLock } from "../../src/host/run-lock.ts";
 import { stampOf } from "../../src/host/witness.ts";
 import type { LocalDisk, ModesInGit } from "./host.ts";
 
@@ -37,4 +38,5 @@ export const localDisk: LocalDisk = {
   git: async (root, questions) => askGit(await realpath(root.fsPath), questions),
   beyond: (root) => new NodeHost(root.fsPath).beyond(),
   setMode: (file: Uri, mode: number): Promise<void> => chmod(file.fsPath, mode),
+  alone: (root, work) => new RunLock(root.fsPath).holdDuring(work),
 };

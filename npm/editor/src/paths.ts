@@ -1,17 +1,12 @@
 import { Uri } from "vscode";
+import { parentOf } from "../../src/host/host.ts";
 
 export const CONFIG = ".lisa.config.json";
 /** Whether a file is one of our own records, and so not worth showing. */
 export const isRecord = (path: string): boolean => /^\.lisa\/(archive\/|local\/|[^/]*\.lock\.json$)/.test(path);
 
 export const LOCK = ".lisa/cross-pollination.lock.json";
-export const ARCHIVE = ".lisa/archive";
-export const isArchived = (path: string): boolean => path.startsWith(`${ARCHIVE}/`);
 export const LORE = ".lore";
-
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
-}
 
 /** The folders on the way to `path`, innermost first, without the root. */
 export function foldersAbove(path: string): string[] {

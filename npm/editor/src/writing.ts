@@ -3,6 +3,7 @@
 import {
   apply,
   type FileEdit,
+  originalsOf,
   type Plan,
   type PlanOptions,
   plan,
@@ -11,10 +12,9 @@ import {
   refreshMirrors,
 } from "cross-pollinate/web";
 import { commands, ProgressLocation, type Uri, window, workspace } from "vscode";
+import { ARCHIVE } from "../../src/host/host.ts";
 import type { EditorHost } from "./host.ts";
 import { confirm, log, tell } from "./messages.ts";
-import { modeModels } from "./mode-models.ts";
-import { ARCHIVE } from "./paths.ts";
 import { worthShowing } from "./previews.ts";
 import type { Project } from "./project.ts";
 import { isSetUp } from "./survey.ts";
@@ -70,9 +70,14 @@ async function runWriting<T>(project: Project, job: (host: EditorHost) => Promis
   }
 }
 
-function carryOut({ disk }: Project, host: EditorHost, planned: Plan): Promise<Result> {
-  if (!disk) host.modeModels = modeModels(planned);
-  return apply(host, planned);
+/** `work` reads the project again, so it sees what another run wrote before its turn came. */
+function inTurn<T>({ disk, folder }: Project, work: () => Promise<T>): Promise<T> {
+  return disk ? disk.alone(folder.uri, work) : work();
+}
+
+function carryOut(project: Project, host: EditorHost, planned: Plan): Promise<Result> {
+  if (!project.disk) host.modeModels = originalsOf(planned);
+  return inTurn(project, () => apply(host, planned));
 }
 
 export async function write(project: Project, options: PlanOptions = {}): Promise<void> {
@@ -126,7 +131,7 @@ export async function writeMirrors(project: Project, takeOver: string[] = []): P
   const finished = await change(
     project,
     (host) => planMirrors(host, { takeOver }),
-    (host) => refreshMirrors(host, { takeOver }),
+    (host) => inTurn(project, () => refreshMirrors(host, { takeOver })),
   );
   if (!finished) return;
   const { mirrors, warnings } = finished.done;

@@ -509,6 +509,10 @@ export type OutcomeKind = "generated" | "native" | "dropped" | "pending" | "conf
  */
 export type Target = { agent: string, path: string,
 /**
+ * The source's file that it is made from.
+ */
+from: string | null,
+/**
  * The section or key; null for a whole file.
  */
 part: string | null,

@@ -72,6 +72,12 @@ export function isInArchive(path: string): boolean {
   return `${path}/`.startsWith(`${ARCHIVE}/`);
 }
 
+/** The path from which a file in the archive was saved. Undefined for any other file. */
+export function archivedFrom(path: string): string | undefined {
+  const afterRun = isInArchive(path) ? path.indexOf("/", ARCHIVE.length + 1) + 1 : 0;
+  return afterRun === 0 ? undefined : path.slice(afterRun);
+}
+
 /** Where the temporary file for `path` goes. No run looks into an earlier run's part of the archive. */
 export function stagingFolderOf(path: string): string {
   return isInArchive(path) ? ARCHIVE : parentOf(path);

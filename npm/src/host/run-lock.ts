@@ -23,6 +23,10 @@ const NAME = /^\.cross-pollinate\.run(\d+)-\w+-(.*)$/;
 const SILENCE_MS = 30_000;
 const HEARTBEAT_MS = 2_000;
 
+const newName = (): string => `${PREFIX}${process.pid}-${Math.random().toString(36).slice(2, 8)}0-${machine()}`;
+/** Uneven, so that two contenders do not step back together for ever. */
+const pauseMs = (): number => 10 + 40 * Math.random();
+
 export class RunLock {
   private readonly root: string;
   private readonly isOurFolder: boolean;
@@ -41,7 +45,7 @@ export class RunLock {
       const mark = this.mark();
       if (!this.hasOthers()) return mark;
       waiting?.();
-      sleep(10 + 40 * Math.random());
+      sleep(pauseMs());
     }
   }
 
@@ -51,7 +55,7 @@ export class RunLock {
 
   /** Runs `work` under the lock, telling it whether another run may have written since `mark`. */
   hold<T>(mark: string, work: (isDisturbed: boolean) => T, waiting?: () => void): T {
-    const name = `${PREFIX}${process.pid}-${Math.random().toString(36).slice(2, 8)}0-${machine()}`;
+    const name = newName();
     try {
       let isDisturbed = this.mark() !== mark;
       while (this.announce(name) && this.hasOthers()) {
@@ -63,6 +67,21 @@ export class RunLock {
     } finally {
       this.release();
       if (this.isOurFolder) quietly(() => rmdirSync(this.root));
+    }
+  }
+
+  /** The same for a program that has to stay responsive while it waits and works. */
+  async holdDuring<T>(work: () => Promise<T>): Promise<T> {
+    const [name, heart] = [newName(), setInterval(() => this.beat(), HEARTBEAT_MS)];
+    try {
+      while (this.hasOthers() || (this.announce(name) && this.hasOthers())) {
+        this.release();
+        await new Promise((resume) => setTimeout(resume, pauseMs()));
+      }
+      return await work();
+    } finally {
+      clearInterval(heart);
+      this.release();
     }
   }
 

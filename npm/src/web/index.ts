@@ -45,6 +45,7 @@ export type { PlanOptions, Result } from "../sync/translation.ts";
 export { copyAgentFiles } from "./copy.ts";
 export { applyEdits, differingPaths, type FileEdit } from "./edits.ts";
 export { type MirrorOptions, type Mirrors, planMirrors, refreshMirrors, renderIndex } from "./mirrors.ts";
+export { originalsOf } from "./originals.ts";
 export { detectAgents, listAgents, parseSections, privateAmong } from "./queries.ts";
 export { status } from "./status.ts";
 export { apply, type NextStep, type Plan, plan, translate } from "./translate.ts";

@@ -7,7 +7,7 @@ use crate::base::path;
 use crate::edit::claim::{Slot, SlotPath};
 use crate::kinds::route::Collision;
 use crate::kinds::source::Source;
-use crate::lock::Ledger;
+use crate::lock::{Ledger, Record};
 use crate::project::config::Config;
 use crate::project::files::Files;
 use crate::project::snapshot::Found;
@@ -232,9 +232,9 @@ impl Pass<'_> {
                     _ => line,
                 }
             });
-            let (agent, path) = (record.agent.clone(), record.path.clone());
-            let target = Target { agent, path, part: slot.describe(), line, edited_line, state };
-            table.known(&record.id).into_iter().for_each(|row| row.targets.push(target.clone()));
+            let Some(row) = table.known(&record.id) else { continue };
+            let (agent, path, from) = (record.agent.clone(), record.path.clone(), origin(row, record));
+            row.targets.push(Target { agent, path, from, part: slot.describe(), line, edited_line, state });
         }
         // The records of a definition in conflict, or of an agent outside the harness, are held unchecked.
         for ((real, slot), record) in self.ledger.iter().filter(|(slot_path, _)| !self.findings.contains_key(slot_path))
@@ -246,7 +246,15 @@ impl Pass<'_> {
                 if crate::lock::is_untouched(record, &actual) { TargetState::Current } else { TargetState::Edited };
             let (agent, path, line) = (record.agent.clone(), record.path.clone(), lines.of_slot(real, slot));
             let edited_line = line.filter(|_| state == TargetState::Edited);
-            row.targets.push(Target { agent, path, part: slot.describe(), line, edited_line, state });
+            row.targets.push(Target {
+                agent,
+                path,
+                from: origin(row, record),
+                part: slot.describe(),
+                line,
+                edited_line,
+                state,
+            });
         }
     }
 
@@ -264,6 +272,13 @@ impl Pass<'_> {
             said.field.as_ref().and_then(|field| lines.of_field(source, &self.main_file(&source.path), field, start));
         field.or(Some(start))
     }
+}
+
+/// In a copy of a folder, each file comes from its namesake.
+fn origin(row: &Definition, record: &Record) -> Option<String> {
+    let Location { path: source, file, .. } = row.sources.first()?;
+    let name = record.folder.as_ref().and_then(|folder| path::below(&folder.path, &record.path));
+    Some(name.filter(|_| source != file).map_or_else(|| file.clone(), |name| path::join(source, name)))
 }
 
 /// A server that is listed apart reaches the remaining agents with the rest of its file.

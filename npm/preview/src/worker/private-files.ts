@@ -1,8 +1,8 @@
 // The files that git ignores and does not track, and their copies.
 
-import { type Plan, privateAmong } from "cross-pollinate/web";
+import { originalsOf, type Plan, privateAmong } from "cross-pollinate/web";
 import { hostOf } from "./files.ts";
-import { isArchived, isInstalled } from "./paths.ts";
+import { isInstalled } from "./paths.ts";
 import type { Project } from "./project.ts";
 
 export async function privateIn({ result, backdrop }: Project, paths: string[]): Promise<Set<string>> {
@@ -10,14 +10,11 @@ export async function privateIn({ result, backdrop }: Project, paths: string[]):
 }
 
 /** The new files that hold a private one's text, as its copy or in the archive. */
-export async function copiesOfPrivateFiles(project: Project, { definitions }: Plan): Promise<Set<string>> {
+export async function copiesOfPrivateFiles(project: Project, plan: Plan): Promise<Set<string>> {
   const created = new Set(project.results().flatMap(({ path, change }) => (change === "created" ? path : [])));
-  const pairs = [
-    ...definitions.flatMap(({ sources, targets }) =>
-      sources.flatMap(({ file }) => targets.map(({ path }) => ({ original: file, copy: path }))),
-    ),
-    ...[...created].filter(isArchived).map((copy) => ({ original: copy.split("/").slice(3).join("/"), copy })),
-  ].filter(({ original, copy }) => created.has(copy) && !isInstalled(original));
+  const pairs = [...originalsOf(plan)]
+    .flatMap(([copy, originals]) => originals.map((original) => ({ original, copy })))
+    .filter(({ original, copy }) => created.has(copy) && !isInstalled(original));
   const ignored = await privateIn(project, [...new Set(pairs.map(({ original }) => original))]);
   return new Set(pairs.filter(({ original }) => ignored.has(original)).map(({ copy }) => copy));
 }
