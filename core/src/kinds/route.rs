@@ -12,8 +12,11 @@ use crate::lock::{Ledger, Record};
 use crate::project::config::Config;
 use crate::project::files::Files;
 
+use super::hook::FoundCode;
+use super::instructions::Written;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// What a translation may look at.
 pub struct Context<'a> {
@@ -29,6 +32,9 @@ pub struct Context<'a> {
     /// Facts about a whole file, by its path, that each of its hooks or listed rules would otherwise work out again.
     pub empty_matchers: RefCell<BTreeMap<String, bool>>,
     pub hand_listings: RefCell<BTreeMap<String, Vec<String>>>,
+    /// By the file's path, followed by the others that it may name.
+    pub instruction_files: RefCell<BTreeMap<Vec<String>, Option<Rc<Written>>>>,
+    pub found_code: FoundCode,
     /// By agent, the claims that are the same for each rule that our hook enforces there.
     pub policy_hooks: RefCell<BTreeMap<&'static str, Vec<Claim>>>,
     /// By source id, the paths on whose existence its links depend.
@@ -156,6 +162,8 @@ impl<'a> Context<'a> {
             server_names,
             empty_matchers,
             hand_listings,
+            found_code: FoundCode::default(),
+            instruction_files: RefCell::default(),
             policy_hooks: RefCell::default(),
             link_ends,
             layout,

@@ -218,6 +218,17 @@ impl Snapshot {
         self.ignored_part(real, false).is_some_and(|ignored| !self.is_tracked(&ignored, real))
     }
 
+    /// Asks now what `is_private` will need for the agents' folders among `sorted`, which saves a whole pass.
+    pub fn ask_git_ahead<'a>(&self, sorted: impl Iterator<Item = &'a str>) {
+        let mut last = "";
+        for real in sorted {
+            let start = real.match_indices('/').nth(1).map_or(real, |(at, _)| &real[..at]);
+            if std::mem::replace(&mut last, start) != start {
+                self.is_private(real);
+            }
+        }
+    }
+
     /// Whether no team has the file: it is private, or in the home folder.
     pub fn is_one_persons(&self, real: &str) -> bool {
         self.user().is_some() || self.is_private(real)

@@ -4,6 +4,7 @@ use super::memo::{self, Passed, Recall, Replay};
 use super::standing::{Standings, withhold};
 use super::{actions, last_copy, records, user};
 use crate::base::diagnostic::{Failure, Refusal};
+use crate::kinds::hook;
 use crate::kinds::revision::Revision;
 use crate::kinds::route::Context;
 use crate::kinds::source::Source;
@@ -67,11 +68,18 @@ fn settle(
     snapshot.user().map_or(Ok(()), |scope| user::check_variables(snapshot, scope, ledger))?;
     let mut context = Context::new(&files, config, ledger, &survey);
     context.unportable = project.unportable.clone();
+    if options.eject.is_none() {
+        hook::route::ask_ahead(&context);
+    }
+    if snapshot.has_requests() {
+        return Ok(None);
+    }
     let replay = Replay::new(recall, &survey, snapshot, options.brief);
     let mut draft = match options.eject {
         Some(_) => Draft::default(),
         None => translate_among(&context, &mut |rank, draft| replay.catch_up(rank, draft)),
     };
+    snapshot.ask_git_ahead(draft.wanted.keys().map(|(real, _)| real.as_str()));
     if !snapshot.has_requests() {
         recall.check_against(&context, &draft);
     }

@@ -45,7 +45,7 @@ pub struct Misreading {
 
 impl Script {
     fn quotes(&self, name: &str) -> bool {
-        ['"', '\''].iter().any(|mark| self.text.contains(&format!("{mark}{name}{mark}")))
+        self.has_between(name, &[("\"", "\""), ("'", "'")])
     }
 
     fn tests_for(&self, tool: &str) -> bool {
@@ -54,13 +54,13 @@ impl Script {
 
     /// A name such as `exec` is also a word of the language.
     fn takes_tool(&self, own: &str) -> bool {
-        self.quotes(own) || [["|", own], [own, "|"]].iter().any(|pair| self.text.contains(&pair.concat()))
+        self.quotes(own) || self.has_between(own, &[("|", ""), ("", "|")])
     }
 
     /// A key such as `path` is also the name of a module.
     fn takes_key(&self, own: &str) -> bool {
         let forms = ["input.", "input?.", "// .", "get(\"", "get('", "[\"", "['"];
-        forms.iter().any(|start| self.text.contains(&[start, own].concat()))
+        self.has_between(own, &forms.map(|start| (start, "")))
     }
 
     pub fn misreads(&self, hook: &Hook, guest: &Hooks) -> Option<Misreading> {
@@ -77,16 +77,16 @@ impl Script {
         };
         // Each tool with what is sought and sent there, and whether the script shows that.
         let mut gaps = Vec::new();
-        for &(tool, own) in guest.tools.iter().filter(|_| matching != Matching::BothNames) {
+        for &(tool, own) in guest.tools.iter().filter(|(tool, _)| matching != Matching::BothNames && is_run(tool)) {
             if own_names(guest.tools, tool).all(|own| own != tool) {
-                let is_taken = own_names(guest.tools, tool).any(|own| self.takes_tool(own));
-                gaps.push((tool, tool, own, self.tests_for(tool) && !is_taken));
+                let is_taken = || own_names(guest.tools, tool).any(|own| self.takes_tool(own));
+                gaps.push((tool, tool, own, self.tests_for(tool) && !is_taken()));
             }
         }
-        let server = guest.dialect.mcp_tools.first().filter(|form| !form.starts_with(SERVERS));
-        gaps.extend(server.map(|form| (SERVERS, SERVERS, *form, self.text.contains(SERVERS))));
+        let server = guest.dialect.mcp_tools.first().filter(|form| !form.starts_with(SERVERS) && is_run(SERVERS));
+        gaps.extend(server.map(|form| (SERVERS, SERVERS, *form, self.has_between(SERVERS, &[("", "")]))));
         let is_restored = sees_new_input && hook.is_guard();
-        for tool in FILE_TOOLS.into_iter().filter(|_| !is_restored) {
+        for tool in FILE_TOOLS.into_iter().filter(|tool| !is_restored && is_run(tool)) {
             let rows = guest.dialect.arguments.iter().filter(|row| row.0.split(' ').any(|own| own == tool));
             // The first row for an argument has the name that is sent.
             let sent = |claude| rows.clone().find(|row| row.1 == claude).filter(|row| row.2 != claude);
@@ -95,7 +95,7 @@ impl Script {
             }
         }
         // Only a guard is worth a second run that may be needless.
-        gaps.retain(|&(tool, .., is_certain)| is_run(tool) && (is_certain || (self.is_hidden && hook.is_guard())));
+        gaps.retain(|&(.., is_certain)| is_certain || (self.is_hidden && hook.is_guard()));
         let &(_, sought, sent, is_certain) = gaps.iter().find(|gap| gap.3).or(gaps.first())?;
         let mut tools: Vec<_> = gaps.iter().map(|gap| gap.0).collect();
         tools.dedup();

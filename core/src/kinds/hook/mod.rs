@@ -20,6 +20,7 @@ pub use line::command_in;
 pub use original::{original, read_copy};
 pub use policy::{POLICY_PATH, can_ask, policy_hook};
 pub use read::{Handler, handlers};
+pub use script::FoundCode;
 #[cfg(test)]
 pub use write::Destination;
 pub use write::write;

@@ -6,10 +6,10 @@ use crate::agents::{Agent, Borrowed, Hooks, Matching, own_names};
 use crate::base::diagnostic::{Refusal, Remark, Remarks};
 use crate::base::{path, text};
 use crate::edit::claim::Claim;
-use crate::kinds::hook;
 use crate::kinds::route::{Context, Copy, CopyForm, Delivery, Notes, Route};
 use crate::kinds::sheet::fields;
 use crate::kinds::source::Source;
+use crate::kinds::{Definition, hook};
 use crate::wire::{Code, Reason};
 use serde_json::Value;
 use std::cell::OnceCell;
@@ -21,6 +21,19 @@ pub struct HookRoute<'a> {
     source: &'a Source,
     hook: &'a Hook,
     script: OnceCell<Script>,
+}
+
+/// Asks for the hooks' code. Each import shows only once its importer has come, which is too often to translate it all.
+pub fn ask_ahead(context: &Context) {
+    let own = context.config.agents.iter().filter_map(|agent| agent.hooks);
+    let formats: Vec<&Hooks> = own.flat_map(|own| [own].into_iter().chain(own.editor)).collect();
+    for source in &context.survey.sources {
+        let Ok(Definition::Hook(hook)) = &source.content else { continue };
+        let route = HookRoute::new(context, source, hook);
+        if formats.iter().any(|format| route.may_be_misread(format)) {
+            route.script();
+        }
+    }
 }
 
 impl<'a> HookRoute<'a> {
@@ -43,18 +56,22 @@ impl<'a> HookRoute<'a> {
 
     fn script(&self) -> &Script {
         let (snapshot, command) = (self.context.files.snapshot, self.hook.command.as_deref().unwrap_or_default());
-        self.script.get_or_init(|| Script::of(command, snapshot, self.source.is_private || snapshot.user().is_some()))
+        let is_private = self.source.is_private || snapshot.user().is_some();
+        self.script.get_or_init(|| Script::of(command, snapshot, &self.context.found_code, is_private))
     }
 
-    /// The calls at which the hook does not do its work, where an agent runs the source as it is.
-    fn misreading(&self, format: &Hooks) -> Option<Misreading> {
+    fn may_be_misread(&self, format: &Hooks) -> bool {
         let is_on = |(file, key): (&str, &str)| {
             parsed(self.context, file).is_some_and(|settings| settings.get(key) == Some(&true.into()))
         };
         let is_about_tools = self.hook.event.is_some_and(|event| TOOL_EVENTS.contains(&event));
         let borrowed = self.borrowing_source(format).filter(|_| is_about_tools && self.hook.enabled);
-        borrowed.filter(|own| own.switch.is_none_or(is_on))?;
-        self.script().misreads(self.hook, format)
+        borrowed.is_some_and(|own| own.switch.is_none_or(is_on))
+    }
+
+    /// The calls at which the hook does not do its work, where an agent runs the source as it is.
+    fn misreading(&self, format: &Hooks) -> Option<Misreading> {
+        self.may_be_misread(format).then(|| self.script().misreads(self.hook, format))?
     }
 
     fn write(&self, format: &'static Hooks, remarks: &mut Remarks) -> Result<Vec<Claim>, Refusal> {

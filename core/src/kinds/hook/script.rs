@@ -1,31 +1,40 @@
 //! The code of a hook: its command, the files that this runs, and what they import or start in turn.
 //! Only files that every clone has are read, so what is installed on a machine decides nothing.
 
+mod code;
 mod javascript;
 mod python;
 mod shell;
 
-use crate::base::{path, text};
+use crate::base::path;
 use crate::project::snapshot::Snapshot;
-use std::collections::BTreeSet;
+use code::{Code, Syntax};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 const MAX_FILES: usize = 64;
-/// A larger file is a bundle, which is as good as installed.
-const MAX_BYTES: usize = 128 << 10;
 const MAX_NESTING: usize = 8;
-const SPAWNING: &str = "subprocess child_process spawn spawnSync system popen Command";
 const INSTALLED: &str = "node_modules .venv venv site-packages";
 
-#[derive(Default)]
 pub struct Script {
-    /// Without the lines that are comments.
-    pub text: String,
+    /// The command, and then its files.
+    pieces: Vec<Rc<Code>>,
     /// Some of its code is installed, compiled or private, and may test for anything.
     pub is_hidden: bool,
 }
 
+/// Files of code, each with its real path.
+type Found = Rc<[(String, Rc<Code>)]>;
+type Endings = &'static [&'static str];
+
+/// What a path leads to, given its possible endings and whether private files count. Hooks share many imports.
+#[derive(Default)]
+pub struct FoundCode(RefCell<BTreeMap<(String, Endings, bool), Found>>);
+
 struct Reader<'a> {
     snapshot: &'a Snapshot,
+    found: &'a FoundCode,
     /// Whether files that git ignores count, as they do for a hook that is private itself.
     is_private: bool,
     script: Script,
@@ -37,14 +46,6 @@ struct Reader<'a> {
 
 fn lists(list: &str, word: &str) -> bool {
     list.split(' ').any(|own| own == word)
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
-}
-
-fn reads_payload(text: &str) -> bool {
-    words(text).any(|word| lists("tool_input tool_name", word))
 }
 
 /// `python3.12` and `/usr/bin/python` are one program.
@@ -67,74 +68,95 @@ fn is_code(word: &str) -> bool {
 }
 
 impl Script {
-    pub fn of(command: &str, snapshot: &Snapshot, is_private: bool) -> Self {
-        let (script, folders) = (Self { text: format!("{command}\n"), is_hidden: false }, vec![String::new()]);
-        let mut reader = Reader { snapshot, is_private, script, seen: BTreeSet::new(), folders, depth: 0 };
-        reader.shell(command, None);
+    pub fn of(command: &str, snapshot: &Snapshot, found: &FoundCode, is_private: bool) -> Self {
+        let code = Rc::new(Code::new(command.to_owned(), Syntax::Shell(super::shell::commands(command))));
+        let (script, folders) = (Self { pieces: vec![code.clone()], is_hidden: false }, vec![String::new()]);
+        let mut reader = Reader { snapshot, found, is_private, script, seen: BTreeSet::new(), folders, depth: 0 };
+        reader.walk(&code, None);
         reader.script
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        words(&self.text).any(|own| own == word)
+        self.pieces.iter().any(|code| code.has_word(word))
+    }
+
+    /// Whether it has `text` with one of those pairs of texts around it.
+    pub fn has_between(&self, text: &str, surroundings: &[(&str, &str)]) -> bool {
+        let mut holders = self.pieces.iter().filter(|code| code.has_text(text));
+        holders.any(|code| surroundings.iter().any(|(before, after)| code.has_text(&[before, text, after].concat())))
     }
 
     /// Whether it reads what an agent with Claude's keys sends.
     pub fn knows_claudes_keys(&self) -> bool {
-        reads_payload(&self.text)
+        self.pieces.iter().any(|code| code.reads_payload())
     }
 }
 
 impl Reader<'_> {
     /// Reads each file that `typed` may name from `folder`. False if there is none.
-    fn follow(&mut self, typed: &str, folder: &str, endings: &[&str]) -> bool {
+    fn follow(&mut self, typed: &str, folder: &str, endings: Endings) -> bool {
         let from_home = typed.strip_prefix("~/").filter(|_| self.snapshot.user().is_some());
         let typed = from_home.unwrap_or(typed).replace('\\', "/");
         let rest = after_variables(&typed);
         let starts = std::iter::once(folder).chain(self.folders.iter().map(String::as_str));
         let stems = starts.filter_map(|start| path::resolve(start, rest)).filter(|_| !rest.is_empty());
-        let paths: Vec<String> = stems.flat_map(|stem| endings.iter().map(move |end| [&stem, *end].concat())).collect();
-        paths.iter().filter(|at| self.read(at)).count() > 0
+        let found: Vec<Found> = stems.map(|stem| self.files_at(stem, endings)).collect();
+        found.iter().flat_map(|files| files.iter()).filter(|(real, code)| self.read(real, code)).count() > 0
     }
 
-    fn read(&mut self, at: &str) -> bool {
+    fn files_at(&self, stem: String, endings: Endings) -> Found {
+        let look =
+            |(stem, ..): &(String, _, _)| endings.iter().filter_map(|end| self.open(&[stem, *end].concat())).collect();
+        self.found.0.borrow_mut().entry((stem, endings, self.is_private)).or_insert_with_key(look).clone()
+    }
+
+    fn open(&self, at: &str) -> Option<(String, Rc<Code>)> {
         let snapshot = self.snapshot;
         if path::parse(at).is_none() || is_installed(at) || path::is_personal(at) || snapshot.is_sign_in(at) {
-            return false;
+            return None;
         }
         let found = snapshot.find(at, crate::wire::Read::File);
         let real = found.real.clone();
         let is_shared = || !is_installed(&real) && (self.is_private || snapshot.is_in_every_clone(at));
-        let Some(file) = found.into_file().ok().flatten().filter(|_| is_shared()) else { return false };
-        let saved = text::decode_clean(&file.bytes).ok().filter(|own| own.len() <= MAX_BYTES && !own.contains('\0'));
-        let Some(saved) = saved.filter(|_| self.seen.len() < MAX_FILES) else { return false };
-        if !self.seen.insert(real.clone()) {
-            return true;
+        let file = found.into_file().ok().flatten().filter(|_| is_shared())?;
+        let code = snapshot.parsed.code(&real, &file.bytes, || Code::of_file(&real, &file.bytes).map(Rc::new));
+        Some((real, Option::clone(&code)?))
+    }
+
+    /// False if there are too many files already.
+    fn read(&mut self, real: &str, code: &Rc<Code>) -> bool {
+        let has_room = self.seen.len() < MAX_FILES;
+        if has_room && self.seen.insert(real.to_owned()) {
+            self.script.pieces.push(code.clone());
+            self.walk(code, Some(path::parent(real)));
         }
-        let is_comment = |line: &&str| ["#", "//", "/*", "* "].iter().any(|mark| line.trim_start().starts_with(mark));
-        let code: String = saved.split_inclusive('\n').filter(|line| !is_comment(line)).collect();
-        self.script.text.extend([&code, "\n"]);
-        let first_line = saved.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-        let ending = path::name(&real).rsplit_once('.').map_or("sh", |(_, end)| end);
-        let is = |names: &str| words(first_line).chain([ending]).any(|word| lists(names, program(word)));
-        let folder = path::parent(&real);
-        match () {
-            () if is("py python uv") => self.python(&code, folder),
-            () if is("js mjs cjs ts mts cts node bun deno tsx") => self.javascript(&code, folder),
-            () if is("rb ruby pl perl ps1 pwsh") => self.script.is_hidden |= !reads_payload(&code),
-            () if is("sh bash zsh") => self.shell(&saved, Some(folder)),
-            () => {}
+        has_room
+    }
+
+    /// Reads what `code` leads to. `folder` is that of its file, which the hook's own command lacks.
+    fn walk(&mut self, code: &Code, folder: Option<&str>) {
+        let start = folder.unwrap_or_default();
+        match &code.syntax {
+            Syntax::Shell(commands) => self.shell(code, commands, folder),
+            Syntax::JavaScript(imports) => {
+                self.javascript(imports, start);
+                self.started(code, start, imports.are_computed);
+            }
+            Syntax::Python(imports) => {
+                self.python(imports, start);
+                self.started(code, start, false);
+            }
+            Syntax::Other => self.script.is_hidden |= !code.reads_payload(),
+            Syntax::Data => {}
         }
-        true
     }
 
     /// Follows the scripts that a program starts or loads by a computed path.
-    fn started(&mut self, code: &str, folder: &str, loads: bool) {
-        if !loads && !words(code).any(|word| lists(SPAWNING, word)) {
+    fn started(&mut self, code: &Code, folder: &str, loads: bool) {
+        if !loads && !code.starts_programs() {
             return;
         }
-        let named = code.split(['"', '\'', '`', ' ']).filter(|own| is_code(own) && !own.contains(['\n', '(', '*']));
-        let is_found = named.filter(|own| self.follow(own.trim_start_matches('/'), folder, &[""])).count() > 0;
-        let passes_input = [" input=", ",input=", " input:", "{input", "{ input"].iter().any(|own| code.contains(own));
-        self.script.is_hidden |= !is_found && (loads || passes_input || !reads_payload(&self.script.text));
+        let found = code.scripts().iter().filter(|own| self.follow(own.trim_start_matches('/'), folder, &[""])).count();
+        self.script.is_hidden |= found == 0 && (loads || code.passes_input() || !self.script.knows_claudes_keys());
     }
 }

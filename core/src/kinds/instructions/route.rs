@@ -14,6 +14,7 @@ use crate::reconcile::Wanted;
 use crate::wire::{Code, Read};
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// The cure for instructions that an agent loads twice.
 pub const CONSOLIDATE: &str = "cross-pollinate --consolidate --write";
@@ -58,7 +59,7 @@ pub fn root_readers(context: &Context, wanted: &BTreeMap<SlotPath, Wanted>) -> R
         let own = agent.instructions.file;
         let importers: Vec<&str> = [own].into_iter().chain(agent.instructions.root_files.iter().copied()).collect();
         let imports: Vec<String> =
-            importers.iter().flat_map(|file| context.written(file, &all)).flat_map(|own| own.imports).collect();
+            importers.iter().flat_map(|file| context.written(file, &all)).flat_map(|own| own.imports.clone()).collect();
         let will_exist = importers.iter().any(|file| {
             let real = files.real(file);
             context.stays(file) || wanted.keys().any(|(path, _)| *path == real)
@@ -89,9 +90,11 @@ pub fn root_readers(context: &Context, wanted: &BTreeMap<SlotPath, Wanted>) -> R
 
 impl Context<'_> {
     /// What the instructions file at `file` holds now.
-    pub fn written(&self, file: &str, siblings: &[String]) -> Option<Written> {
+    pub fn written(&self, file: &str, siblings: &[String]) -> Option<Rc<Written>> {
         let saved = self.files.snapshot.file(file).ok()??;
-        instructions::read(text::decode(&saved.bytes).ok()?, file, siblings).ok()
+        let read = || instructions::read(text::decode(&saved.bytes).ok()?, file, siblings).ok().map(Rc::new);
+        let key = [&[file.to_owned()], siblings].concat();
+        self.instruction_files.borrow_mut().entry(key).or_insert_with(read).clone()
     }
 }
 

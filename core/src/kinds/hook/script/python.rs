@@ -7,32 +7,46 @@ const PYTHON_MODULES: &str = "__future__ abc argparse ast base64 collections con
     fcntl fnmatch functools glob hashlib io itertools json logging math os pathlib platform random re shlex shutil \
     signal string subprocess sys tempfile textwrap time tomllib traceback typing unicodedata urllib uuid";
 
-impl Reader<'_> {
-    pub(super) fn python(&mut self, code: &str, folder: &str) {
-        // Scripts put these on the search path.
-        for line in code.lines().filter(|line| line.contains("sys.path")) {
-            let named = line.split(['"', '\'']).skip(1).step_by(2).chain(["..", ""]);
-            let starts = named.flat_map(|own| [folder, path::parent(folder)].map(|start| path::resolve(start, own)));
-            self.folders.extend(starts.flatten().take(MAX_NESTING.saturating_sub(self.folders.len())));
-        }
-        let mut rest = code;
+pub struct Imports {
+    /// The folders that it puts on the search path.
+    search_path: Vec<String>,
+    /// Each with the names that are taken from it.
+    modules: Vec<(String, Vec<String>)>,
+}
+
+impl Imports {
+    pub fn of(code: &str) -> Self {
+        let extending = code.lines().filter(|line| line.contains("sys.path"));
+        let folders = extending.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2).chain(["..", ""]));
+        let names = |list: &str| -> Vec<String> {
+            let first_words =
+                list.split(',').filter_map(|own| own.trim_start_matches([' ', '(']).split_whitespace().next());
+            first_words.map(str::to_owned).collect()
+        };
+        let (mut modules, mut rest) = (Vec::new(), code);
         while let Some(line) = rest.split_inclusive('\n').next() {
             let line =
                 if line.trim_end().ends_with("import (") { rest.split(')').next().unwrap_or(line) } else { line };
             rest = &rest[line.len()..];
-            let names = |list: &'_ str| -> Vec<String> {
-                let first_words =
-                    list.split(',').filter_map(|own| own.trim_start_matches([' ', '(']).split_whitespace().next());
-                first_words.map(str::to_owned).collect()
-            };
             let line = line.trim_start();
             if let Some((module, list)) = line.strip_prefix("from ").and_then(|own| own.split_once(" import ")) {
-                self.script.is_hidden |= !module.contains(' ') && !self.module(module, folder, &names(list));
+                modules.extend((!module.contains(' ')).then(|| (module.to_owned(), names(list))));
             } else if let Some(list) = line.strip_prefix("import ") {
-                names(list).iter().for_each(|module| self.script.is_hidden |= !self.module(module, folder, &[]));
+                modules.extend(names(list).into_iter().map(|module| (module, Vec::new())));
             }
         }
-        self.started(code, folder, false);
+        Self { search_path: folders.map(str::to_owned).collect(), modules }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn python(&mut self, imports: &Imports, folder: &str) {
+        let resolved = |own| [folder, path::parent(folder)].map(|start| path::resolve(start, own));
+        let starts = imports.search_path.iter().flat_map(|own| resolved(own)).flatten();
+        self.folders.extend(starts.take(MAX_NESTING.saturating_sub(self.folders.len())));
+        for (module, names) in &imports.modules {
+            self.script.is_hidden |= !self.module(module, folder, names);
+        }
     }
 
     /// Each of `names` may be a module inside that one.

@@ -1,7 +1,8 @@
 //! What a shell command or script runs.
 
-use super::javascript::JS_ENDINGS;
-use super::{MAX_NESTING, Reader, after_variables, is_code, is_installed, lists, program, reads_payload};
+use super::code::{Code, Syntax};
+use super::javascript::{self, JS_ENDINGS};
+use super::{MAX_NESTING, Reader, after_variables, is_code, is_installed, lists, program, python};
 use crate::base::path;
 use crate::kinds::hook::shell::{self, Command};
 use crate::project::snapshot::Found;
@@ -18,13 +19,12 @@ const UTILITIES: &str = ": [ [[ ]] } fi done esac case for function true false t
 
 impl Reader<'_> {
     /// `folder` is that of a script, which may start any program with what it has taken from the payload.
-    pub(super) fn shell(&mut self, code: &str, folder: Option<&str>) {
-        let commands = shell::commands(code);
+    pub(super) fn shell(&mut self, code: &Code, commands: &[Command], folder: Option<&str>) {
         let is_reader = |own: &Command| own.words.iter().any(|word| lists("jq grep", word));
-        let takes_payload = folder.is_some() && (reads_payload(&self.script.text) || commands.iter().any(is_reader));
-        let is_function = |name: &str| ["()", " ()", " {"].iter().any(|end| code.contains(&[name, end].concat()));
+        let takes_payload = folder.is_some() && (self.script.knows_claudes_keys() || commands.iter().any(is_reader));
+        let is_function = |name: &str| ["()", " ()", " {"].iter().any(|end| code.has_text(&[name, end].concat()));
         let start = folder.unwrap_or_default();
-        for Command { words, is_fed } in &commands {
+        for Command { words, is_fed } in commands {
             let is_setting = |word: &str| {
                 word.starts_with('-')
                     || word.starts_with(|c: char| c.is_ascii_digit())
@@ -35,13 +35,14 @@ impl Reader<'_> {
             let inline = words.iter().position(|word| lists("-c -lc -e -p --eval", word));
             let inline = inline.filter(|flag| at.is_none_or(|at| *flag < at)).and_then(|flag| words.get(flag + 1));
             let is_seen = match (inline, at.map(|at| &words[at][..])) {
-                (Some(code), _) if self.depth < MAX_NESTING && has("python node bun sh bash zsh") => {
+                (Some(text), _) if self.depth < MAX_NESTING && has("python node bun sh bash zsh") => {
+                    let syntax = match () {
+                        () if has("python") => Syntax::Python(python::Imports::of(&text.replace(';', "\n"))),
+                        () if has("node bun") => Syntax::JavaScript(javascript::Imports::of(text)),
+                        () => Syntax::Shell(shell::commands(text)),
+                    };
                     self.depth += 1;
-                    match () {
-                        () if has("python") => self.python(&code.replace(';', "\n"), start),
-                        () if has("node bun") => self.javascript(code, start),
-                        () => self.shell(code, folder),
-                    }
+                    self.walk(&Code::new(text.clone(), syntax), folder);
                     self.depth -= 1;
                     true
                 }
