@@ -132,11 +132,13 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// Where the value at `key` starts. `positions` lead on into its list, and from there into a group's `hooks`.
+/// Tells where the value at a key starts. The positions lead on into its list, and from there into a group's `hooks`.
 #[cfg(feature = "inspect")]
-pub fn offset_of(text: &str, key: &[&str], positions: &[usize]) -> Option<usize> {
+pub fn locator(text: &str) -> Option<super::Locator> {
     let tree = syntax::parse(text).ok()?;
-    let element =
-        positions.iter().try_fold(tree.find(key)?, |node, at| node.descend(&["hooks"]).0.array()?.values.get(*at));
-    Some(element?.span.start)
+    Some(Box::new(move |key, positions| {
+        let element =
+            positions.iter().try_fold(tree.find(key)?, |node, at| node.descend(&["hooks"]).0.array()?.values.get(*at));
+        Some(element?.span.start)
+    }))
 }

@@ -34,3 +34,7 @@ pub type Member<'a> = (&'a str, Option<&'a Value>);
 fn nest(key: &[&str], value: Value) -> Value {
     key.iter().rev().fold(value, |inner, name| Value::Object(Map::from_iter([(name.to_string(), inner)])))
 }
+
+/// Gives the offset of a key, and of positions below it, in a file that has been parsed once.
+#[cfg(feature = "inspect")]
+pub type Locator = Box<dyn Fn(&[&str], &[usize]) -> Option<usize>>;

@@ -125,11 +125,13 @@ fn without_nulls(value: &Value) -> Value {
     }
 }
 
-/// Where `key` is first named.
+/// Tells where a key is first named.
 #[cfg(feature = "inspect")]
-pub fn offset_of(text: &str, key: &[&str]) -> Option<usize> {
-    let document = toml_edit::Document::parse(text).ok()?;
-    let (name, parents) = key.split_last()?;
-    let table = parents.iter().try_fold(document.as_item(), |item, name| item.get(name))?.as_table_like()?;
-    Some(table.key(name)?.span()?.start)
+pub fn locator(text: &str) -> Option<super::Locator> {
+    let document = toml_edit::Document::parse(text.to_owned()).ok()?;
+    Some(Box::new(move |key, _| {
+        let (name, parents) = key.split_last()?;
+        let table = parents.iter().try_fold(document.as_item(), |item, name| item.get(name))?.as_table_like()?;
+        Some(table.key(name)?.span()?.start)
+    }))
 }

@@ -5,7 +5,7 @@ use crate::base::text;
 use crate::edit::claim::Slot;
 use crate::edit::data::{Data, borrowed, named_list};
 use crate::edit::section::{Comments, Sections};
-use crate::edit::{json, toml};
+use crate::edit::{Locator, json, toml};
 use crate::kinds::source::{Form, Source};
 use crate::project::snapshot::Snapshot;
 use std::borrow::Cow;
@@ -32,6 +32,7 @@ pub struct Lines<'a> {
     snapshot: &'a Snapshot,
     /// The line of each section, by file. One file may hold thousands.
     sections: RefCell<BTreeMap<String, BTreeMap<String, u32>>>,
+    locators: RefCell<BTreeMap<String, Option<Locator>>>,
 }
 
 fn line_at(text: &str, offset: usize) -> u32 {
@@ -74,7 +75,7 @@ pub fn shared_lines(a: &[u8], b: &[u8]) -> u32 {
 
 impl<'a> Lines<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, sections: RefCell::default() }
+        Self { snapshot, sections: RefCell::default(), locators: RefCell::default() }
     }
 
     fn text(&self, path: &str) -> Option<Cow<'a, str>> {
@@ -127,10 +128,8 @@ impl<'a> Lines<'a> {
             let holds = |name: &&str, line: &str| line.split([' ', '"', '\'', ',']).any(|word| word == *name);
             return key.get(1).map_or(Some(start), |name| find_line(&text, start, |line| holds(name, line)));
         }
-        let offset = match Data::of(path) {
-            Data::Toml => toml::offset_of(&text, &key),
-            _ => json::offset_of(&text, &key, positions),
-        };
+        let parse = || if Data::of(path) == Data::Toml { toml::locator(&text) } else { json::locator(&text) };
+        let offset = self.locators.borrow_mut().entry(path.to_owned()).or_insert_with(parse).as_ref()?(&key, positions);
         Some(line_at(&text, offset?))
     }
 
