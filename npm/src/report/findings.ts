@@ -72,8 +72,9 @@ function asTyped(cure: string, command: string): string {
 }
 
 function sidesOf(found: Conflict[]): Pick<Section, "all" | "brief"> {
-  const sides = ({ authoredIn, equivalent }: Conflict): string[] => [
-    authoredIn.map((side) => side.path).join(equivalent ? " = " : " ≠ "),
+  const server = (id: string): string => (id.startsWith("mcp:project#") ? ` (${id.slice(id.indexOf("#") + 1)})` : "");
+  const sides = ({ logicalId, authoredIn, equivalent }: Conflict): string[] => [
+    authoredIn.map((side) => side.path).join(equivalent ? " = " : " ≠ ") + server(logicalId),
     ...authoredIn.flatMap(({ path, restrictions }) =>
       restrictions ? `  only ${path} has the restriction ${restrictions.join(", ")}` : [],
     ),
