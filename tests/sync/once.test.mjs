@@ -297,3 +297,18 @@ test("folders whose names are alike each have their own copy", () => {
   for (const own of folders) assert.match(repository.holding(`Said by ${own}.`)[0], /^\.agents\/rules\/a-/);
   repository.assertCloneIsClean();
 });
+
+test("the sections that a run adds to AGENTS.md do not change the next run's import or layout", () => {
+  const scoped = Array.from({ length: 5 }, (_, n) => [`.cursor/rules/s${n}.mdc`, "---\nglobs: src/**\n---\nScoped.\n"]);
+  const repository = Repository.with({
+    ...config("fleet"),
+    ".gitignore": ".claude/\n",
+    "AGENTS.md": text("root", 3700),
+    ".cursor/rules/general.mdc": `---\nalwaysApply: true\n---\n${text("general", 1200)}`,
+    ...Object.fromEntries(scoped),
+  });
+  repository.run("--write");
+  repository.run("--check");
+  assert.equal(repository.read("CLAUDE.md"), "@AGENTS.md#for-claude\n");
+  assert.ok(!repository.has(CODEX));
+});

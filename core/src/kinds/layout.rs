@@ -10,6 +10,8 @@ pub const BUDGET: usize = 4096;
 
 #[derive(Clone, Default)]
 pub struct Layout {
+    /// What the rules would add to `AGENTS.md` if all stood there.
+    pub inline_rule_bytes: usize,
     /// The harness, and the agents that only sit this run out.
     pub audience: Vec<&'static Agent>,
     pub rules: RuleSections,

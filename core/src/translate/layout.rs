@@ -37,7 +37,10 @@ pub fn choose(context: &Context, with_instructions: &dyn Fn(&Context) -> Draft) 
         context.layout.swap(&wider.layout);
         return with_instructions(context);
     }
-    context.layout.replace(Layout { audience, imports: context.all_imports(), ..Layout::default() });
+    let takes_sections = config.agents.iter().any(|agent| agent.rules.delivery == Channel::Section(FILE));
+    let are_inline = takes_sections && config.rule_delivery != RuleDelivery::Native;
+    let inline_rule_bytes = if are_inline { section_sizes(context).0 } else { 0 };
+    context.layout.replace(Layout { audience, inline_rule_bytes, imports: context.all_imports(), ..Layout::default() });
     let mut draft = with_instructions(context);
     if config.rule_delivery != RuleDelivery::AgentsMd && set_instructions_apart(context, &draft) {
         draft = with_instructions(context);
@@ -108,16 +111,22 @@ fn set_instructions_apart(context: &Context, inline: &Draft) -> bool {
     is_past_budget || are_folders_past_budget || !layout.apart.is_empty()
 }
 
-/// Also gives the bytes that they take of the `room`. `draft` has the instructions as they will be.
-fn rule_sections(context: &Context, draft: &Draft, room: isize) -> (RuleSections, usize) {
-    let rules: Vec<&Source> = shared_rules(context).collect();
+/// The bytes that the rules' sections take with their whole texts, and with one line each.
+fn section_sizes(context: &Context) -> (usize, usize) {
     let (mut whole, mut lines) = (0, 0);
-    for (source, size) in rules.iter().map(|source| (source, source.rule_size)) {
+    for (source, size) in shared_rules(context).map(|source| (source, source.rule_size)) {
         let frame = FRAME_BYTES + 2 * source.id.len();
         // Endings and relocated links make a text longer.
         whole += frame + if size.text > 0 { source.path.len() + size.text + size.text / 16 } else { size.line };
         lines += frame + size.line;
     }
+    (whole, lines)
+}
+
+/// Also gives the bytes that they take of the `room`. `draft` has the instructions as they will be.
+fn rule_sections(context: &Context, draft: &Draft, room: isize) -> (RuleSections, usize) {
+    let rules: Vec<&Source> = shared_rules(context).collect();
+    let (whole, lines) = section_sizes(context);
     let first = rules.iter().filter(|own| !draft.frozen.contains(&own.id)).min_by_key(|own| own.rank);
     let first = match (context.config.rule_delivery, first) {
         (RuleDelivery::Native, _) => return (RuleSections::None, 0),

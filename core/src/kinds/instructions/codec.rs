@@ -14,6 +14,8 @@ pub const POINTER_PREFIX: &str = "pointer:";
 pub struct Written {
     /// The person's text.
     pub text: String,
+    /// The bytes of all that stands outside our sections.
+    pub size: usize,
     /// The project paths that lines of the file import.
     pub imports: Vec<String>,
     /// Those of them that it names only with a fragment.
@@ -49,7 +51,15 @@ pub fn read(saved: &str, own_path: &str, siblings: &[String]) -> Result<Written,
     let (pointers, is_only_pointer) = pointer::find(&text, own_path, siblings);
     let text = if is_only_pointer { String::new() } else { text };
     let sections = sections.ids().map(str::to_owned).collect();
-    Ok(Written { text, imports, imports_with_fragment: with_fragment, blocks, pointers, sections })
+    Ok(Written {
+        text,
+        size: outside.trim().len(),
+        imports,
+        imports_with_fragment: with_fragment,
+        blocks,
+        pointers,
+        sections,
+    })
 }
 
 pub fn holds_only_sections(saved: &str) -> bool {

@@ -139,12 +139,13 @@ impl InstructionsRoute<'_> {
         if instructions.imported_by.contains(importer) {
             return context.written(importer, own).is_some_and(|own| own.imports_with_fragment.contains(&source.path));
         }
-        let saved = context.files.snapshot.plain_file(&source.real);
+        // Our sections count as they would be, since those in the file depend on this answer.
+        let size = || context.written(&source.path, &[]).map_or(0, |own| own.size);
         let is_too_much = || {
             let layout = context.layout.borrow();
             match instructions.folder.is_empty() {
                 _ if layout.imports.contains_key(&source.id) => true,
-                true => layout.is_past_budget || saved.is_some_and(|file| text::with_lf(&file.bytes).len() > BUDGET),
+                true => layout.is_past_budget || size() + layout.inline_rule_bytes > BUDGET,
                 false => layout.is_past_budget || layout.are_folders_past_budget,
             }
         };
