@@ -1,5 +1,7 @@
 // Input that is within the limits, but would be slow in code that searches or parses again for each item.
 
+import { AGENT_IDS } from "../support/authors.mjs";
+
 /** @type {<T>(count: number, make: (index: number) => T) => T[]} */
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 /** @type {<T>(count: number, make: (index: number) => [string, T]) => Record<string, T>} */
@@ -15,6 +17,14 @@ const servers = (count, word) =>
 const command = (at, word) => ({ type: "command", command: `run ${word} ./h${at}.sh` });
 
 const NATIVE_DELIVERY = { ".lisa.config.json": '{"harness": "fleet", "crossPollinate": {"ruleDelivery": "native"}}' };
+const EVERY_AGENT = { ".lisa.config.json": JSON.stringify({ crossPollinate: { agents: AGENT_IDS } }) };
+/** @type {(at: number, word: string) => string} */
+const sheet = (at, word) => `---\nname: n${at}\ndescription: Helps.\n---\n${`# Step\n\nDo ${word}.\n\n`.repeat(50)}`;
+/** @type {(count: number, file: (at: number) => string) => [number, (count: number, word: string) => Record<string, string>]} */
+const sheetsForAll = (size, file) => [
+  size,
+  (count, word) => ({ ...EVERY_AGENT, ...keyed(count, (at) => [file(at), sheet(at, word)]) }),
+];
 
 /**
  * Each has its size, and gives the files for a size and a word that changes every source.
@@ -58,6 +68,30 @@ export const LARGE_INPUTS = {
   "rules in config files": [
     4000,
     (count, word) => ({ ...NATIVE_DELIVERY, ...keyed(count, (at) => [`.claude/rules/r${at}.md`, word]) }),
+  ],
+  "subagents for every agent": sheetsForAll(200, (at) => `.claude/agents/n${at}.md`),
+  "commands for every agent": sheetsForAll(200, (at) => `.claude/commands/n${at}.md`),
+  "rules for every agent": sheetsForAll(200, (at) => `.claude/rules/n${at}.md`),
+  "MCP servers for every agent": [200, (count, word) => ({ ...EVERY_AGENT, ".mcp.json": servers(count, word) })],
+  "denies for every agent": [
+    400,
+    (count, word) => ({
+      ...EVERY_AGENT,
+      ".claude/settings.json": JSON.stringify({ permissions: { deny: times(count, (at) => `Bash(${word}${at} *)`) } }),
+    }),
+  ],
+  "guards that share their imports, for every agent": [
+    200,
+    (count, word) => ({
+      ...EVERY_AGENT,
+      ".claude/settings.json": JSON.stringify({
+        hooks: {
+          PreToolUse: times(count, (at) => ({ hooks: [{ type: "command", command: `node g${at}.js ${word}` }] })),
+        },
+      }),
+      ...keyed(count, (at) => [`g${at}.js`, 'require("./lib0");']),
+      ...keyed(8, (at) => [`lib${at}.js`, `require("./lib${at + 1}");\n${"run(tool_name);\n".repeat(count * 20)}`]),
+    }),
   ],
   "broken rules": [
     8000,

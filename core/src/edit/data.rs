@@ -15,6 +15,8 @@ use std::collections::BTreeSet;
 const ONLY_LISTS: &str = "only its lists can be edited";
 
 type Object = Map<String, Value>;
+/// An index, or none to append, and a value, or none to remove.
+pub(super) type ItemChange<'a> = (Option<usize>, Option<&'a Value>);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Data {
@@ -70,7 +72,7 @@ impl Data {
         match self {
             Self::Json => json::set_item(text, key, index, value),
             Self::Toml => toml::list::splice(text, &key.concat(), index, Some(value)),
-            Self::Yaml => yaml::list::splice(text, &key.concat(), index, Some(value)),
+            Self::Yaml => yaml::list::splice(text, &key.concat(), &[(index, Some(value))]),
         }
     }
 
@@ -78,7 +80,7 @@ impl Data {
         match self {
             Self::Json => json::remove_item(text, key, index),
             Self::Toml => toml::list::splice(text, &key.concat(), Some(index), None),
-            Self::Yaml => yaml::list::splice(text, &key.concat(), Some(index), None),
+            Self::Yaml => yaml::list::splice(text, &key.concat(), &[(Some(index), None)]),
         }
     }
 
@@ -90,6 +92,15 @@ impl Data {
 
     pub(super) fn change_members(self, text: &str, parent: &[&str], changes: &[Member]) -> Result<String, SyntaxError> {
         match (self, parent) {
+            (Self::Yaml, [list]) if named_list(list).is_some() => {
+                let root = self.parse(text)?;
+                let locate = |name| element(&root, list, name).map(|(index, _)| index);
+                self.change_items(
+                    text,
+                    &plain(parent),
+                    &changes.iter().map(|(name, value)| (locate(name), *value)).collect::<Vec<_>>(),
+                )
+            }
             (_, [list]) if named_list(list).is_some() => changes
                 .iter()
                 .try_fold(text.to_owned(), |text, (name, value)| self.edit_element(&text, &[list, name], *value)),
@@ -103,22 +114,16 @@ impl Data {
         }
     }
 
-    /// Each change is an index, or none to append, and a value, or none to remove.
-    pub(super) fn change_items(
-        self,
-        text: &str,
-        key: &[&str],
-        changes: &[(Option<usize>, Option<&Value>)],
-    ) -> Result<String, SyntaxError> {
-        let splice = match self {
-            Self::Json => return json::change_items(text, key, changes),
-            Self::Toml => toml::list::splice,
-            Self::Yaml => yaml::list::splice,
-        };
+    pub(super) fn change_items(self, text: &str, key: &[&str], changes: &[ItemChange]) -> Result<String, SyntaxError> {
         // From the last element to the first, so that no index moves.
-        let mut changes = changes.to_vec();
-        changes.sort_by_key(|(index, _)| std::cmp::Reverse(*index));
-        changes.into_iter().try_fold(text.to_owned(), |text, (index, value)| splice(&text, &key.concat(), index, value))
+        let (mut descending, list) = (changes.to_vec(), key.concat());
+        descending.sort_by_key(|(index, _)| std::cmp::Reverse(*index));
+        let splice = |text: String, (index, value)| toml::list::splice(&text, &list, index, value);
+        match self {
+            Self::Json => json::change_items(text, key, changes),
+            Self::Toml => descending.into_iter().try_fold(text.to_owned(), splice),
+            Self::Yaml => yaml::list::splice(text, &list, &descending),
+        }
     }
 
     /// The names in an object whose replacement would take a person's comment with it.
@@ -128,37 +133,36 @@ impl Data {
             Self::Toml => toml::commented_in(text, container),
             Self::Yaml => {
                 let keys = self.parse(text).unwrap_or_default().into_iter().map(|(key, _)| key);
-                keys.filter(|key| yaml::list::has_comment(text, key, None)).collect()
+                keys.filter(|key| yaml::list::head_has_comment(text, key)).collect()
             }
         }
     }
 
     /// The same for the elements of a list: their names if it has them, and otherwise their positions.
     pub(super) fn commented_elements(self, text: &str, key: &[&str], elements: &[Value]) -> BTreeSet<String> {
-        if self == Self::Json {
-            return json::commented_in(text, key);
-        }
+        let list = plain(key).concat();
+        let have_comments = match self {
+            Self::Json => return json::commented_in(text, key),
+            Self::Toml => toml::list::comments_in(text, &list, elements.len()),
+            Self::Yaml => yaml::list::comments_in(text, &list, elements),
+        };
         let field = key.first().and_then(|first| named_list(first)).map(|(_, field)| field);
         let name =
             |at: usize| field.and_then(|field| elements[at].get(field)?.as_str()).map_or(at.to_string(), str::to_owned);
-        (0..elements.len()).filter(|at| self.element_has_comment(text, &plain(key).concat(), *at)).map(name).collect()
-    }
-
-    fn element_has_comment(self, text: &str, list: &str, index: usize) -> bool {
-        match self {
-            Self::Json => json::commented_in(text, &[list]).contains(&index.to_string()),
-            Self::Toml => text.contains('#') && toml::list::has_comment(text, list, index),
-            Self::Yaml => text.contains('#') && yaml::list::has_comment(text, list, Some(index)),
-        }
+        (0..elements.len()).filter(|at| have_comments.get(*at) == Some(&true)).map(name).collect()
     }
 
     /// Sets or removes an element of a named list, or a key inside one.
     fn edit_element(self, text: &str, key: &[&str], value: Option<&Value>) -> Result<String, SyntaxError> {
         let (root, list) = (self.parse(text)?, plain(&key[..1]));
+        let has_comment = |index: usize| {
+            let elements = root.get(list[0]).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+            self.commented_elements(text, &list, elements).contains(&index.to_string())
+        };
         match (element(&root, key[0], key[1]), &key[2..], value) {
             (found, [], Some(value)) => self.set_item(text, &list, found.map(|(index, _)| index), value),
             (Some((index, _)), [], None) => self.remove_item(text, &list, index),
-            (Some((index, old)), inner, _) if !self.element_has_comment(text, list[0], index) => {
+            (Some((index, old)), inner, _) if !has_comment(index) => {
                 let old = json::pretty(old);
                 let new = value.map_or_else(|| json::remove(&old, inner), |value| json::set(&old, inner, value))?;
                 self.set_item(text, &list, Some(index), &json::parse(&new)?.into())
@@ -230,7 +234,7 @@ pub(super) fn spliced(
     index: Option<usize>,
     value: Option<&Value>,
 ) -> Map<String, Value> {
-    let mut elements = root.get(list).and_then(Value::as_array).cloned().unwrap_or_default();
+    let mut elements = root.get_mut(list).and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
     let range = index.filter(|at| *at < elements.len()).map_or(elements.len()..elements.len(), |at| at..at + 1);
     elements.splice(range, value.cloned());
     root.insert(list.to_owned(), elements.into());

@@ -34,3 +34,20 @@ fn an_element_with_a_comment_is_not_rewritten() {
         assert!(data.set(text, &["list[name]", "a", "b"], &2.into()).is_err());
     }
 }
+
+#[test]
+fn a_number_sign_in_a_value_is_no_comment() {
+    let text = "list:\n- name: a\n  text: |\n    # Title\n- name: b#1\n  text: '# Title' # why\n- name: c\n  # why\n  text: x\n";
+    let root = Data::Yaml.parse(text).unwrap();
+    let commented = Data::Yaml.commented_elements(text, &["list[name]"], root["list"].as_array().unwrap());
+    assert_eq!(Vec::from_iter(commented), ["b#1", "c"]);
+}
+
+#[test]
+fn elements_are_replaced_removed_and_added_at_once() {
+    let text = "list:\r\n- name: a\r\n- name: b # kept\r\n- name: c\r\nother: 1\r\n";
+    let (c, d) = (json!({ "name": "c", "size": 1 }), json!({ "name": "d" }));
+    let changes = [("a", None), ("d", Some(&d)), ("c", Some(&c)), ("gone", None)];
+    let expected = "list:\r\n- name: b # kept\r\n- name: \"c\"\r\n  size: 1\r\n- name: \"d\"\r\nother: 1\r\n";
+    assert_eq!(Data::Yaml.change_members(text, &["list[name]"], &changes).unwrap(), expected);
+}

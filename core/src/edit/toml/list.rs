@@ -60,11 +60,12 @@ pub fn replace_values(
     Ok(bom.to_owned() + &splice::apply(text, edits))
 }
 
-pub fn has_comment(text: &str, list: &str, index: usize) -> bool {
+/// For each of the list's `count` elements, whether it has a comment.
+pub fn comments_in(text: &str, list: &str, count: usize) -> Vec<bool> {
     let text = lines::split_bom(text).1;
-    match spans(text, list).get(index) {
-        Some(span) => outline::has_comment(&text[span.clone()]),
-        None => super::commented_in(text, &[]).contains(list),
+    match spans(text, list) {
+        inline if inline.is_empty() => vec![super::commented_in(text, &[]).contains(list); count],
+        tables => tables.into_iter().map(|span| outline::has_comment(&text[span])).collect(),
     }
 }
 

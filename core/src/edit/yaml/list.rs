@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{parse, render};
 use crate::base::text::SyntaxError;
-use crate::edit::data::{spliced, without_empty_list};
+use crate::edit::data::{ItemChange, spliced, without_empty_list};
 use crate::edit::lines::{self, SPACE, Span};
 use crate::edit::splice;
 
@@ -53,11 +53,18 @@ fn print(value: &Value, indent: &str, eol: &str) -> String {
     lines.collect::<Vec<_>>().join(eol)
 }
 
-/// Replaces the element at `index`, appends with no index, and removes with no value.
-pub fn splice(saved: &str, key: &str, index: Option<usize>, value: Option<&Value>) -> Result<String, SyntaxError> {
+/// Each change replaces the element at an index, appends with no index, or removes with no value. Indexes must descend.
+pub fn splice(saved: &str, key: &str, changes: &[ItemChange]) -> Result<String, SyntaxError> {
     let (bom, text) = lines::split_bom(saved);
-    let (root, eol) = (parse(text)?, lines::ending(text));
-    let old = index.and_then(|at| root.get(key)?.get(at));
+    let (mut root, mut edited, eol) = (parse(text)?, text.to_owned(), lines::ending(text));
+    for &change @ (index, value) in changes {
+        edited = with_change(&edited, key, change, index.and_then(|at| root.get(key)?.get(at)), eol);
+        root = spliced(root, key, index, value);
+    }
+    checked(text, &edited, key, without_empty_list(root, key)).map(|()| [bom, &edited].concat())
+}
+
+fn with_change(text: &str, key: &str, (index, value): ItemChange, old: Option<&Value>, eol: &str) -> String {
     let mut edited = text.to_owned();
     match (find(text, key), value) {
         (Some(list), _) if list.inline.trim_start().starts_with('[') => {
@@ -80,7 +87,7 @@ pub fn splice(saved: &str, key: &str, index: Option<usize>, value: Option<&Value
         }
         (None, None) => {}
     }
-    checked(text, &edited, key, spliced(root.clone(), key, index, value)).map(|()| [bom, &edited].concat())
+    edited
 }
 
 /// The line of a list in brackets, with `new` in place of `old`. Ours are written as JSON, and so are found again.
@@ -109,18 +116,22 @@ pub fn remove_list(saved: &str, key: &str) -> Result<String, SyntaxError> {
     checked(text, &edited, key, without_empty_list(parse(text)?, key)).map(|()| [bom, &edited].concat())
 }
 
-/// Whether replacing an element, or with no index the line of the key, would take a comment with it.
-pub fn has_comment(text: &str, key: &str, index: Option<usize>) -> bool {
+/// Whether removing the line of the key would take a comment with it.
+pub fn head_has_comment(text: &str, key: &str) -> bool {
     let text = lines::split_bom(text).1;
-    let Some(list) = find(text, key) else { return false };
-    let Some(span) = index.map_or(Some(&list.head), |at| list.elements.get(at)) else { return false };
+    let Some(List { head, .. }) = find(text, key) else { return false };
     // A `#` starts a comment if the file means the same without the rest of that line.
-    let is_comment = |(at, _): (usize, &str)| {
-        let at = span.start + at;
-        let end = text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length);
-        parse(&[&text[..at], &text[end..]].concat()).ok() == parse(text).ok()
-    };
-    text[span.clone()].match_indices('#').any(is_comment)
+    let is_comment = |(at, _)| parse(&[&text[..head.start + at], &text[head.end..]].concat()).ok() == parse(text).ok();
+    text[head.clone()].match_indices('#').any(is_comment)
+}
+
+/// For each of the list's `elements`, whether it has a comment: a `#` that its value does not account for.
+pub fn comments_in(text: &str, key: &str, elements: &[Value]) -> Vec<bool> {
+    let text = lines::split_bom(text).1;
+    let spans = find(text, key).map(|list| list.elements).unwrap_or_default();
+    let signs = |text: &str| text.matches('#').count();
+    let has_comment = |(span, value): (Range<usize>, &Value)| signs(&text[span]) != signs(&value.to_string());
+    spans.into_iter().zip(elements).map(has_comment).collect()
 }
 
 fn checked(text: &str, edited: &str, key: &str, expected: Map<String, Value>) -> Result<(), SyntaxError> {
