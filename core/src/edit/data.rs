@@ -71,16 +71,14 @@ impl Data {
     ) -> Result<String, SyntaxError> {
         match self {
             Self::Json => json::set_item(text, key, index, value),
-            Self::Toml => toml::list::splice(text, &key.concat(), index, Some(value)),
-            Self::Yaml => yaml::list::splice(text, &key.concat(), &[(index, Some(value))]),
+            Self::Toml | Self::Yaml => self.change_items(text, key, &[(index, Some(value))]),
         }
     }
 
     pub fn remove_item(self, text: &str, key: &[&str], index: usize) -> Result<String, SyntaxError> {
         match self {
             Self::Json => json::remove_item(text, key, index),
-            Self::Toml => toml::list::splice(text, &key.concat(), Some(index), None),
-            Self::Yaml => yaml::list::splice(text, &key.concat(), &[(Some(index), None)]),
+            Self::Toml | Self::Yaml => self.change_items(text, key, &[(Some(index), None)]),
         }
     }
 
@@ -92,7 +90,7 @@ impl Data {
 
     pub(super) fn change_members(self, text: &str, parent: &[&str], changes: &[Member]) -> Result<String, SyntaxError> {
         match (self, parent) {
-            (Self::Yaml, [list]) if named_list(list).is_some() => {
+            (Self::Toml | Self::Yaml, [list]) if named_list(list).is_some() => {
                 let root = self.parse(text)?;
                 let locate = |name| element(&root, list, name).map(|(index, _)| index);
                 self.change_items(
@@ -117,11 +115,12 @@ impl Data {
     pub(super) fn change_items(self, text: &str, key: &[&str], changes: &[ItemChange]) -> Result<String, SyntaxError> {
         // From the last element to the first, so that no index moves.
         let (mut descending, list) = (changes.to_vec(), key.concat());
+        descending.retain(|change| *change != (None, None));
         descending.sort_by_key(|(index, _)| std::cmp::Reverse(*index));
-        let splice = |text: String, (index, value)| toml::list::splice(&text, &list, index, value);
         match self {
             Self::Json => json::change_items(text, key, changes),
-            Self::Toml => descending.into_iter().try_fold(text.to_owned(), splice),
+            _ if descending.is_empty() => Ok(text.to_owned()),
+            Self::Toml => toml::list::splice(text, &list, &descending),
             Self::Yaml => yaml::list::splice(text, &list, &descending),
         }
     }

@@ -7,18 +7,18 @@ use serde_json::Value;
 use super::outline::{self, Outline};
 use super::{cannot_edit, parse, print, without_nulls};
 use crate::base::text::SyntaxError;
-use crate::edit::data::{spliced, without_empty_list};
+use crate::edit::data::{ItemChange, spliced, without_empty_list};
 use crate::edit::lines::{self, Span};
 use crate::edit::{Member, splice};
 
-/// Replaces the element at `index`, appends with no index, and removes with no value.
-pub fn splice(saved: &str, list: &str, index: Option<usize>, value: Option<&Value>) -> Result<String, SyntaxError> {
+/// The changes' indexes must descend.
+pub fn splice(saved: &str, list: &str, changes: &[ItemChange]) -> Result<String, SyntaxError> {
     let (bom, text) = lines::split_bom(saved);
-    let (root, value) = (parse(text)?, value.map(without_nulls));
-    let elements = spans(text, list);
-    let is_inline =
-        elements.is_empty() && (root.contains_key(list) || value.as_ref().is_some_and(|own| !own.is_object()));
-    let expected = spliced(root, list, index, value.as_ref());
+    let changes: Vec<_> = changes.iter().map(|(index, value)| (*index, value.map(without_nulls))).collect();
+    let (root, elements) = (parse(text)?, spans(text, list));
+    let has_plain_value = changes.iter().any(|(_, value)| value.as_ref().is_some_and(|own| !own.is_object()));
+    let is_inline = elements.is_empty() && (root.contains_key(list) || has_plain_value);
+    let expected = changes.iter().fold(root, |root, (index, value)| spliced(root, list, *index, value.as_ref()));
     if is_inline {
         let all = expected.get(list).cloned().unwrap_or_else(|| Value::Array(Vec::new()));
         return if super::commented_in(text, &[]).contains(list) {
@@ -27,17 +27,18 @@ pub fn splice(saved: &str, list: &str, index: Option<usize>, value: Option<&Valu
             super::set(saved, &[list], &all)
         };
     }
-    let eol = lines::ending(text);
-    let table = value.as_ref().and_then(Value::as_object).map(|members| print::table(&[list], members, eol));
-    let table = table.map(|table| format!("[{}", table.replacen(']', "]]", 1)));
-    let mut edited = text.to_owned();
-    match (index.and_then(|at| elements.get(at)).cloned(), table) {
-        (Some(range), Some(table)) => edited = splice::apply(text, vec![(range, table)]),
-        (Some(range), None) => edited = lines::remove(text, &[Span { range, is_block: true }]),
-        (None, Some(table)) => {
-            lines::append_block(&mut edited, &table, eol);
+    let (mut edited, eol) = (text.to_owned(), lines::ending(text));
+    for (index, value) in &changes {
+        let table = value.as_ref().and_then(Value::as_object).map(|members| print::table(&[list], members, eol));
+        let table = table.map(|table| format!("[{}", table.replacen(']', "]]", 1)));
+        match (index.and_then(|at| elements.get(at)).cloned(), table) {
+            (Some(range), Some(table)) => edited = splice::apply(&edited, vec![(range, table)]),
+            (Some(range), None) => edited = lines::remove(&edited, &[Span { range, is_block: true }]),
+            (None, Some(table)) => {
+                lines::append_block(&mut edited, &table, eol);
+            }
+            (None, None) => {}
         }
-        (None, None) => {}
     }
     let is_right = parse(&edited).is_ok_and(|found| without_empty_list(found, list) == expected);
     is_right.then(|| [bom, &edited].concat()).ok_or_else(|| cannot_edit(text))

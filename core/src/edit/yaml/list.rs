@@ -53,7 +53,7 @@ fn print(value: &Value, indent: &str, eol: &str) -> String {
     lines.collect::<Vec<_>>().join(eol)
 }
 
-/// Each change replaces the element at an index, appends with no index, or removes with no value. Indexes must descend.
+/// The changes' indexes must descend.
 pub fn splice(saved: &str, key: &str, changes: &[ItemChange]) -> Result<String, SyntaxError> {
     let (bom, text) = lines::split_bom(saved);
     let (mut root, mut edited, eol) = (parse(text)?, text.to_owned(), lines::ending(text));
