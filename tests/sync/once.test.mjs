@@ -312,3 +312,38 @@ test("the sections that a run adds to AGENTS.md do not change the next run's imp
   assert.equal(repository.read("CLAUDE.md"), "@AGENTS.md#for-claude\n");
   assert.ok(!repository.has(CODEX));
 });
+
+for (const line of ["See AGENTS.md", "@AGENTS.md"]) {
+  test(`a long CLAUDE.md that is replaced by "${line}" goes into AGENTS.md`, () => {
+    const repository = Repository.synced({ "CLAUDE.md": text("root", 9000) });
+    assert.ok(!repository.holding("Said by root.").includes("AGENTS.md"));
+    assert.doesNotMatch(repository.write({ "CLAUDE.md": `${line}\n` }).run("--write"), /--restore/);
+    repository.run("--check");
+    assert.equal(repository.read("AGENTS.md"), text("root", 9000));
+    assert.deepEqual(repository.holding("Said by root."), ["AGENTS.md"]);
+  });
+}
+
+test("a long CLAUDE.md is not brought back over a new version in AGENTS.md, nor while it keeps its text", () => {
+  const rewritten = Repository.synced({ "CLAUDE.md": text("root", 9000) });
+  rewritten.write({ "CLAUDE.md": "See AGENTS.md\n", "AGENTS.md": "Shorter.\n" }).sync();
+  assert.equal(rewritten.read("AGENTS.md"), "Shorter.\n");
+
+  const kept = Repository.synced({ "CLAUDE.md": text("root", 9000) });
+  kept.write({ "CLAUDE.md": `${text("root", 9000)}\nSee AGENTS.md\n` }).sync();
+  assert.ok(!kept.holding("Said by root.").includes("AGENTS.md"));
+});
+
+test("a paragraph in AGENTS.md that --consolidate joins to the rest is not reported as gone", () => {
+  const repository = Repository.synced({ "CLAUDE.md": "Use pnpm.\n" });
+  repository.write({ "AGENTS.md": `${repository.read("AGENTS.md")}\nUse tabs.\n` }).sync();
+  assert.doesNotMatch(repository.run("--consolidate --write"), /--restore/);
+  assert.deepEqual(repository.holding("Use tabs."), ["AGENTS.md"]);
+});
+
+test("--consolidate is not advised for a paragraph beside a text that it would leave alone", () => {
+  const repository = Repository.synced({ ".gitignore": ".claude/\n", "CLAUDE.md": text("root", 9000) });
+  const report = repository.write({ "AGENTS.md": `${repository.read("AGENTS.md")}\nUse tabs.\n` }).run("--write");
+  assert.match(report, /To fix: move the paragraphs that were added to AGENTS\.md into CLAUDE\.md/);
+  assert.doesNotMatch(report, /--consolidate/);
+});

@@ -23,7 +23,8 @@ pub fn next_steps(plan: &Plan, restorable: Option<&Restorable>) -> Advice {
     });
     let mut steps = Vec::new();
     if plan.diagnostics.iter().any(|said| said.code == Code::MergeConflict) {
-        steps.push(run("settle the merge conflicts in what was generated".into(), RemedyOptions::RepairLock(true)));
+        let words = "edit the merge conflicts out of what people wrote; then, to settle those in what was generated";
+        steps.push(run(words.into(), RemedyOptions::RepairLock(true)));
     }
     for Renamed { copy, from, to, .. } in &plan.renamed {
         let words = format!("{copy} is a renamed copy; {IN_THE_ROOT}rename its source to match");

@@ -66,6 +66,7 @@ pub fn find(
             // Whoever keeps the set has withdrawn it, so no one is advised to restore it.
             None if origin.is_standard() => found.files.extend(copies.iter().map(|((real, _), _)| real.clone())),
             None if is_still_there(id, origin, files, config) => {}
+            None if Kind::Instructions.is_kind_of(id) && has_joined_others(files, survey, &copies) => {}
             None => {
                 found.orphans.origins.insert(id.to_owned(), origin.clone());
                 for (slot_path, _) in copies {
@@ -98,6 +99,15 @@ fn is_still_there(id: &str, origin: &Origin, files: &Files, config: &Config) -> 
         || (Kind::Skill.is_kind_of(id) && !files.is_redirected(&origin.path, &main))
         || (Kind::Instructions.is_kind_of(id)
             && prose().is_some_and(|own| hash::matches(&origin.hash, own.text.as_bytes())))
+}
+
+/// Whether all the text of instructions now stands in another source of instructions.
+fn has_joined_others(files: &Files, survey: &Survey, copies: &[(&SlotPath, &Finding)]) -> bool {
+    let sections = copies.iter().filter(|((_, slot), _)| matches!(slot, Slot::Section(_) | Slot::SectionInKey(..)));
+    let mut texts = sections.filter_map(|((real, slot), _)| Some(lines(&files.actual(real, slot).ok()??.bytes)));
+    let others = survey.sources.iter().filter(|own| own.kind == Kind::Instructions && !own.is_private);
+    let others: Vec<_> = others.map(|own| lines(own.prose().as_bytes())).collect();
+    texts.any(|text| !text.is_empty() && others.iter().any(|other| text.is_subset(other)))
 }
 
 fn lines(bytes: &[u8]) -> BTreeSet<String> {

@@ -115,7 +115,7 @@ function parseStrictly(args: string[], flags: Flags): { values: Record<string, u
   try {
     return parseArgs({ args, options: optionsOf(flags), allowPositionals: true });
   } catch (error) {
-    throw misuse(error instanceof Error ? error.message : String(error));
+    throw misuse((error instanceof Error ? error.message : String(error)).replaceAll("\n", " "));
   }
 }
 

@@ -28,6 +28,13 @@ export function changes({ files = [], written }: Result, isDryRun: boolean): Sec
   };
 }
 
+/** A pattern such as `build/` may catch a copy by accident. */
+export function ignoredCopies({ files = [] }: Result): string[] {
+  const [first, ...others] = files.filter(({ change, ignored }) => ignored && change === "created");
+  const more = others.length === 0 ? "" : ` and ${counted(others.length, "other new file")}`;
+  return first === undefined ? [] : [`  Git ignores ${first.path}${more}, which a fresh clone will lack.`];
+}
+
 export function findings({ diagnostics, drift, conflicts, pending, dropped }: Plan): Section[] {
   const isLeak = ({ code }: Diagnostic): boolean => code === "leaked" || code === "credential";
   const said = (severity: Diagnostic["severity"]): Diagnostic[] =>
@@ -62,7 +69,9 @@ export function loadedTwice(duplicates: Duplicate[], command: string, isVerbose:
     const lines = (isVerbose ? texts : []).map(
       ([, own]) => `    ${remarkLine(own.map((twice) => ({ ...fromDuplicate(twice), words: "" })))}`,
     );
-    return [`  ${who} ${counted(texts.length, "text")} twice. To fix: ${asTyped(cure, command)}`, ...lines];
+    // A command finds the texts by itself.
+    const first = isVerbose || cure.startsWith("cross-pollinate ") ? "" : ` (see ${same[0].logicalId})`;
+    return [`  ${who} ${counted(texts.length, "text")} twice. To fix: ${asTyped(cure, command)}${first}`, ...lines];
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Advice, Plan, Problem } from "../generated/wire.ts";
 import type { Result } from "../sync/translation.ts";
 import { contractLines } from "./contract.ts";
-import { CONFLICTS, changes, findings, loadedTwice } from "./findings.ts";
+import { CONFLICTS, changes, findings, ignoredCopies, loadedTwice } from "./findings.ts";
 import { stepLines } from "./next-steps.ts";
 import { block, type Section, shorten } from "./section.ts";
 import { foldedLine, sortNotes, unfolded } from "./standing.ts";
@@ -48,6 +48,7 @@ export function describe(plan: Plan, result: Result | undefined, advice: Advice,
     ...block("Someone changed these during the run, so they were read again", result?.skipped ?? []),
     ...found.flatMap((section) => block(section.title, isWhole(section) ? section.all : shorten(section))),
     ...(isShortened ? ["  (--verbose lists everything)"] : []),
+    ...(result === undefined ? [] : ignoredCopies(result)),
     ...loadedTwice(pressing.duplicates, command, verbose),
     ...(verbose ? unfolded(standing) : foldedLine(standing, command)),
     ...block("No copy is needed, since the agent reads this file", native),

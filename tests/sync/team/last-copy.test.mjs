@@ -194,3 +194,11 @@ test("a copy that a power cut has left empty is written again", () => {
   repository.write({ ".cursor/rules/db.mdc": "" }).run("--write");
   assert.equal(repository.sh("git status --short"), "");
 });
+
+test("a subagent is restored from a copy that still names the tools of its servers", () => {
+  const source = "---\nname: a\ndescription: Reads.\ntools: Read, mcp__fc__scrape\n---\nGo.\n";
+  const repository = Repository.synced({ ".claude/agents/a.md": source });
+  repository.sh("rm .claude/agents/a.md");
+  repository.follow(repository.run("--write"), "--restore");
+  assert.match(repository.read(".claude/agents/a.md"), /mcp__fc__scrape/);
+});

@@ -246,3 +246,9 @@ test("a skill's sample of a personal file is copied, and the personal file is no
   assert.ok(repository.has(".agents/skills/ship/report.local.template.md"));
   assert.deepEqual(repository.holding("Mine."), [".claude/skills/ship/report.local.md"]);
 });
+
+test("the run that makes a copy says if git ignores it", () => {
+  const repository = Repository.with({ ".gitignore": "/.cursor/rules/db*\n", ".claude/rules/db.md": "Rule.\n" });
+  assert.match(repository.run("--write"), /Git ignores \.cursor\/rules\/db\.mdc, which a fresh clone will lack/);
+  assert.doesNotMatch(repository.run("--write"), /Git ignores/);
+});

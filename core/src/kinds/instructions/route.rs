@@ -11,7 +11,7 @@ use crate::kinds::route::{Context, Copy, CopyForm, Delivery, Notes, Route};
 use crate::kinds::source::Source;
 use crate::project::snapshot::Found;
 use crate::reconcile::Wanted;
-use crate::wire::{Code, Read};
+use crate::wire::{Code, Kind, Read};
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -299,6 +299,9 @@ impl Route for InstructionsRoute<'_> {
         };
         let is_private = |file: &str| self.context.files.snapshot.is_private(&self.context.files.real(file));
         let main = path::join(folder, agents::Instructions::AGENTS_MD.file);
+        // Consolidating leaves alone a text that has a place of its own.
+        let main_id = Kind::Instructions.id(if folder.is_empty() { "." } else { folder });
+        let is_beside_long_text = || self.context.layout.borrow().apart.contains_key(&main_id);
         adds_text.then(|| match copy.form {
             CopyForm::Section if super::are_blocks(&self.source.id) => {
                 "have the block's tool write it into AGENTS.md alone"
@@ -306,6 +309,9 @@ impl Route for InstructionsRoute<'_> {
             _ if self.context.files.snapshot.user().is_some() => "remove the import, since this agent gets a copy",
             _ if is_private(&main) && !self.source.is_private => {
                 "stop ignoring AGENTS.md in git, so that the text can move there"
+            }
+            CopyForm::Section if self.source.path == main && is_beside_long_text() => {
+                "move the paragraphs that were added to AGENTS.md into CLAUDE.md"
             }
             _ => CONSOLIDATE,
         })

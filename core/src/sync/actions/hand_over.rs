@@ -1,6 +1,7 @@
 //! Turns a copy into a person's own text.
 
-use crate::agents::MANIFEST;
+use super::restore::Saved;
+use crate::agents::{self, MANIFEST};
 use crate::base::diagnostic::{Failure, Remarks};
 use crate::base::{hash, path, text};
 use crate::edit::claim::{Slot, SlotPath, whole};
@@ -14,6 +15,12 @@ use crate::lock::{self, Record};
 use crate::project::files::Files;
 use crate::wire::{Code, Diagnostic, Kind};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Whether `text` has a line of the `copy`, other than a heading.
+fn repeats(text: &str, copy: &[u8]) -> bool {
+    let copied: BTreeSet<String> = String::from_utf8_lossy(copy).lines().map(gist).collect();
+    text.lines().any(|line| !line.trim().is_empty() && !line.starts_with('#') && copied.contains(&gist(line)))
+}
 
 impl Revision<'_> {
     /// A source that now refers to the file with its copy relies on that copy, which may be the only one.
@@ -30,10 +37,8 @@ impl Revision<'_> {
                 if instructions::are_blocks(&record.id) && !written.blocks.is_empty() {
                     return false;
                 }
-                let copied: BTreeSet<String> = String::from_utf8_lossy(&copy.bytes).lines().map(gist).collect();
-                let mut prose = written.text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
                 // A text that has only gained a pointer is still the source.
-                (!written.pointers.is_empty() && !prose.any(|line| copied.contains(&gist(line))))
+                (!written.pointers.is_empty() && !repeats(&written.text, &copy.bytes))
                     || (!written.imports.is_empty() && !self.ledger.has_import(&source, &origin.path, &record.path))
             };
             source == *real || written.is_some_and(refers)
@@ -45,6 +50,35 @@ impl Revision<'_> {
         let relied_on: Vec<SlotPath> =
             in_instructions.filter(is_relied_on).map(|(slot_path, _)| slot_path.clone()).collect();
         self.hand_over(&relied_on)
+    }
+
+    /// The same for a text that was too long for `AGENTS.md`, and that goes there now from one of its copies.
+    pub fn hand_over_text_kept_apart(&mut self) -> Result<(), Failure> {
+        let files = Files::new(&self.snapshot);
+        let written = |file: &str, siblings: &[String]| {
+            instructions::read(text::decode(&self.snapshot.file(file).ok()??.bytes).ok()?, file, siblings).ok()
+        };
+        let relied_on = |(id, origin): (&String, &lock::Origin)| {
+            let main = path::join(path::parent(&origin.path), agents::Instructions::AGENTS_MD.file);
+            let own = (origin.path != main).then(|| written(&origin.path, std::slice::from_ref(&main)))??;
+            let is_our_import = self.ledger.has_import(&files.real(&origin.path), &origin.path, &main);
+            if own.pointers.is_empty() && (own.imports.is_empty() || is_our_import) {
+                return None;
+            }
+            // Any other text there is the person's own new version.
+            let addition = self.ledger.origins.get(&Kind::Instructions.id(&main));
+            let is_known = |text: &str| addition.is_some_and(|own| hash::matches(&own.hash, text.as_bytes()));
+            let is_free = written(&main, &[]).is_none_or(|there| there.text.is_empty() || is_known(&there.text));
+            let is_as_shared = self.snapshot.is_private(&origin.path) == self.snapshot.is_private(&main);
+            let copies = self.ledger.iter().filter(|(_, record)| is_free && is_as_shared && record.id == *id);
+            let mut copies = copies.filter_map(|(slot_path, record)| Saved::in_project(&files, slot_path, record));
+            let copy = copies.find(|copy| copy.is_text_apart(origin))?;
+            (!repeats(&own.text, &copy.actual.bytes)).then(|| (copy, origin.clone()))
+        };
+        let is_prose = |id: &str| Kind::Instructions.is_kind_of(id) && !instructions::are_blocks(id);
+        let prose = self.ledger.origins.iter().filter(|(id, origin)| is_prose(id) && !origin.is_standard());
+        let found: Vec<_> = prose.filter_map(relied_on).collect();
+        found.iter().try_for_each(|(copy, origin)| self.bring_back(copy, origin))
     }
 
     /// A source that was moved onto its copy shows there by its hash, or by the label being gone. So does an override.

@@ -55,6 +55,7 @@ impl Revision<'_> {
         self.share_files_of_servers();
         self.yield_to_installers();
         self.hand_over_shared_sections()?;
+        self.hand_over_text_kept_apart()?;
         self.hand_over_overwritten_copies()?;
         if repair {
             self.claim_what_translation_proves(&|_| true);

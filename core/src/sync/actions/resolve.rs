@@ -67,8 +67,8 @@ impl Revision<'_> {
             }
             if !self.rehome(resolution)? {
                 return Err(Failure::action(format!(
-                    "no conflict {id} has a version from {keep}, and no such source can move there; --verbose lists \
-                     the ids"
+                    "no conflict {id} has a version from {keep}, and no source with that id is another agent's, so there is \
+                     nothing to do; --verbose lists the ids"
                 )));
             }
         }

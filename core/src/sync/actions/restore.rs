@@ -12,7 +12,8 @@ use crate::kinds::mcp::{read_server, servers_in};
 use crate::kinds::revision::Revision;
 use crate::kinds::rule::{self, Rule};
 use crate::kinds::sheet::Sheet;
-use crate::kinds::{command, hook, instructions, permission};
+use crate::kinds::sheet_scan::SheetReader;
+use crate::kinds::{Definition, command, hook, instructions, permission, subagent};
 use crate::lock::{self, Origin, Record};
 use crate::project::files::Files;
 use crate::reconcile::operations::{ARCHIVE, ARCHIVED_RECORDS};
@@ -20,12 +21,26 @@ use crate::wire::{Code, Diagnostic, Kind, Read};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// One slot of an archived copy.
-struct Saved {
+/// One slot of a copy.
+pub struct Saved {
     slot_path: SlotPath,
     record: Record,
-    actual: Actual,
+    pub actual: Actual,
     mode: u32,
+}
+
+impl Saved {
+    pub fn in_project(files: &Files, slot_path: &SlotPath, record: &Record) -> Option<Self> {
+        let (actual, file) =
+            files.actual(&slot_path.0, &slot_path.1).ok()?.zip(files.snapshot.plain_file(&slot_path.0))?;
+        Some(Self { slot_path: slot_path.clone(), record: record.clone(), actual, mode: file.mode })
+    }
+
+    /// Whether it has the text of instructions, in a place that is no file of instructions.
+    pub fn is_text_apart(&self, origin: &Origin) -> bool {
+        matches!(self.slot_path.1, Slot::Whole | Slot::SectionInKey(..))
+            && !is_pointer(std::slice::from_ref(self), origin)
+    }
 }
 
 impl Revision<'_> {
@@ -113,13 +128,10 @@ impl Revision<'_> {
                         .and_then(|own| Sheet::parse(&own, command::syntax(&record.path)));
                     (usize::from(has_placeholders) + usize::from(!is_renamed), sheet.map_or(0, |own| own.fields.len()))
                 }
-                Kind::Skill
-                | Kind::Subagent
-                | Kind::Rule
-                | Kind::Hook
-                | Kind::Instructions
-                | Kind::Ignore
-                | Kind::Permission => (0, 0),
+                Kind::Subagent => {
+                    (agent.and_then(|agent| server_tools_in(actual, agent, &record.path)).unwrap_or(0), 0)
+                }
+                Kind::Skill | Kind::Rule | Kind::Hook | Kind::Instructions | Kind::Ignore | Kind::Permission => (0, 0),
             });
             let is_stand_in = record.folder.is_some() && !is_a(Kind::Skill);
             let place = self.config.agents.iter().position(|agent| agent.id == record.agent).unwrap_or(usize::MAX);
@@ -136,7 +148,7 @@ impl Revision<'_> {
         })
     }
 
-    fn bring_back(
+    pub fn bring_back(
         &mut self,
         saved @ Saved { slot_path, record, actual, mode }: &Saved,
         origin: &Origin,
@@ -222,6 +234,16 @@ fn may_lose_settings(kind: Kind) -> bool {
         Kind::Subagent | Kind::Command | Kind::Mcp => true,
         Kind::Skill | Kind::Rule | Kind::Hook | Kind::Instructions | Kind::Ignore | Kind::Permission => false,
     }
+}
+
+/// How many tools of MCP servers a subagent's copy names, which not every agent can.
+fn server_tools_in(copy: &Actual, agent: &Agent, at: &str) -> Option<usize> {
+    let SheetReader { syntax, read, .. } = subagent::scan::READER;
+    let sheet = Sheet::parse(&text::decode_clean(&copy.bytes).ok()?, syntax(agent, at)).ok()?;
+    let Definition::Subagent(own) = read(sheet, path::name(at), agent, &mut Remarks::default()).ok()? else {
+        return None;
+    };
+    Some(own.tools.iter().flatten().chain(&own.disallowed_tools).filter(|tool| tool.starts_with("mcp__")).count())
 }
 
 /// How many settings each server in a slot has.
