@@ -9,6 +9,8 @@ import { SECOND_TIER } from "./second-tier.mjs";
 const DRIVERS = { ...REAL_AGENTS, ...SECOND_TIER };
 
 /** One turn that touches every kind. The subagent is last, because it would take the steps after it. */
+const MAX_TRIES = 6;
+
 function probeEverything({ agent, driver, project, kinds }) {
   const { program = agent, start = [], allowShell, shell, skill, command, subagent } = driver;
   const step = (kind, flags) => (kinds.includes(kind) ? (flags() ?? []) : []);
@@ -96,7 +98,11 @@ const CHECKS = {
 /** Runs the agent once, and makes a subtest of each kind. Returns that run. */
 export async function checkEveryKind(t, { agent, author, project, kinds }) {
   const driver = DRIVERS[agent];
-  const run = await probeEverything({ agent, driver, project, kinds });
+  let run = await probeEverything({ agent, driver, project, kinds });
+  for (let tries = 1; tries < MAX_TRIES && kinds.includes("mcp") && driver.hasLostServer?.(run); tries++) {
+    t.diagnostic(`${agent} left out the tools of a server, so it runs again`);
+    run = await probeEverything({ agent, driver, project, kinds });
+  }
   await t.test("no config error", () => assert.deepEqual(run.configErrors, []));
   for (const kind of kinds) await t.test(kind, () => CHECKS[kind]({ run, driver, author, project }));
   return run;
