@@ -66,7 +66,8 @@ function pack() {
       devDependencies: __,
       ...manifest
     } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-    for (const path of [...manifest.files, "README.md", "LICENSE"])
+    // npm itself leaves out what the patterns with "!" name.
+    for (const path of [...manifest.files, "README.md", "LICENSE"].filter((path) => !path.startsWith("!")))
       cpSync(join(root, path), join(scratch, path), { recursive: true });
     replaceFile(join(scratch, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
     const args = ["pack", "--loglevel=error", ...LOCAL_INSTALL_FLAGS];
