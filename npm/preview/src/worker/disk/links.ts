@@ -1,7 +1,8 @@
 // Links, laid over files that are read without them.
 
 import { DanglingLink } from "cross-pollinate/web";
-import { nameOf, parentOf, stepsTo } from "../paths.ts";
+import { parentOf } from "../../../../src/host/host.ts";
+import { nameOf, stepsTo } from "../paths.ts";
 import type { Reading } from "./disk.ts";
 
 /** By each link's path: where it points, from the root. Null is outside the project, or unknown. */

@@ -1,6 +1,6 @@
 // `zip -r` stores a link as a second copy of its end, with the same bytes and the same time.
 
-import { parentOf } from "../paths.ts";
+import { parentOf } from "../../../../src/host/host.ts";
 import type { Archive } from "./archive.ts";
 
 export interface Suspects {
