@@ -8,9 +8,9 @@ import { SECOND_TIER } from "./second-tier.mjs";
 
 const DRIVERS = { ...REAL_AGENTS, ...SECOND_TIER };
 
-/** One turn that touches every kind. The subagent is last, because it would take the steps after it. */
 const MAX_TRIES = 6;
 
+/** One turn that touches every kind. The subagent is last, because it would take the steps after it. */
 function probeEverything({ agent, driver, project, kinds }) {
   const { program = agent, start = [], allowShell, shell, skill, command, subagent } = driver;
   const step = (kind, flags) => (kinds.includes(kind) ? (flags() ?? []) : []);
