@@ -8,11 +8,13 @@ import { startModel } from "../gateway/model.mjs";
 import { AGENTS, PROMPT, runThroughLore } from "./gateway-agents.mjs";
 
 const WINDOW = 64_000;
+/** With its words, since the digits alone also turn up in ids and in counts of tokens. */
+const CHECKSUM = "checksum is 7741";
 
 const [name, turns] = [process.argv[2], Number(process.argv[3])];
 const agent = AGENTS[name];
 const parts = Array.from({ length: turns }, (_, index) => [`src/part${index}.txt`, listing(`part${index}`, 80)]);
-parts[0][1] += "\nThe damson checksum is 7741.";
+parts[0][1] += `\nThe damson ${CHECKSUM}.`;
 const place = makePlace({ ...Object.fromEntries(parts), "AGENTS.md": "Never prune the greengages.\n" });
 const calls = parts.map(([path]) => agent.read(join(place.project, path)));
 calls[2] = agent.delegate;
@@ -45,7 +47,7 @@ const report = {
   largest: Math.max(...main.map(({ input }) => input)),
   reused: main.filter((seen) => seen.reusesPrefix).length,
   keptInstructions: holds(main.at(-1), "greengages"),
-  checksum: { left: !holds(main[turns - 1], "7741"), recalled: holds(main[turns], "checksum is 7741") },
+  checksum: { left: !holds(main[turns - 1], CHECKSUM), recalled: holds(main[turns], CHECKSUM) },
   roles: { prompt: await roles("quince"), subagent: await roles("medlars"), instructions: await roles("greengages") },
   usage: (await place.json("usage")).days,
   configKept: readFileSync(join(place.home, agent.configPath), "utf8").includes(config),
