@@ -8,8 +8,6 @@ import { SECOND_TIER } from "./second-tier.mjs";
 
 const DRIVERS = { ...REAL_AGENTS, ...SECOND_TIER };
 
-const MAX_TRIES = 6;
-
 /** One turn that touches every kind. The subagent is last, because it would take the steps after it. */
 function probeEverything({ agent, driver, project, kinds }) {
   const { program = agent, start = [], allowShell, shell, skill, command, subagent } = driver;
@@ -98,11 +96,7 @@ const CHECKS = {
 /** Runs the agent once, and makes a subtest of each kind. Returns that run. */
 export async function checkEveryKind(t, { agent, author, project, kinds }) {
   const driver = DRIVERS[agent];
-  let run = await probeEverything({ agent, driver, project, kinds });
-  for (let tries = 1; tries < MAX_TRIES && kinds.includes("mcp") && driver.hasLostServer?.(run); tries++) {
-    t.diagnostic(`${agent} left out the tools of a server, so it runs again`);
-    run = await probeEverything({ agent, driver, project, kinds });
-  }
+  const run = await probeEverything({ agent, driver, project, kinds });
   await t.test("no config error", () => assert.deepEqual(run.configErrors, []));
   for (const kind of kinds) await t.test(kind, () => CHECKS[kind]({ run, driver, author, project }));
   return run;

@@ -60,8 +60,6 @@ export const SECOND_TIER = {
     subagent: (subagent_type) => [...call("Task", { subagent_type, description: "d", prompt: "p" }), ...AWAIT_SUBAGENT],
     withheldTool: "Edit",
     mcpTool: (server) => `${server}___ping`,
-    // On a busy machine, the same files give it a remote server's tools in some sessions and not in others.
-    hasLostServer: (run) => !run.sent.includes("tracker___ping"),
   },
   // Without a terminal to approve them it runs no tool, so skills and subagents are only seen to be offered.
   cline: {

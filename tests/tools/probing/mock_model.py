@@ -126,6 +126,9 @@ WIRES = {
 
 
 class Mock(BaseHTTPRequestHandler):
+    # Agents built on Bun use a connection again even after HTTP/1.0, and lose the request if it closes meanwhile.
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
     calls: ClassVar[list[ToolCall]] = []
     requests: ClassVar[int] = 0
     made: ClassVar[int] = 0
