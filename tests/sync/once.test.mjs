@@ -324,6 +324,25 @@ for (const line of ["See AGENTS.md", "@AGENTS.md"]) {
   });
 }
 
+for (const [file, line] of [
+  [".claude/CLAUDE.md", "@../AGENTS.md"],
+  [".claude/CLAUDE.md", "See AGENTS.md"],
+  [".github/copilot-instructions.md", "All guidance is in `AGENTS.md`."],
+  [".github/copilot-instructions.md", "Read [the guide](../AGENTS.md)."],
+  [".cursorrules", "See AGENTS.md"],
+]) {
+  for (const bytes of [100, 9000]) {
+    test(`${bytes} bytes in ${file} that are replaced by "${line}" go into AGENTS.md`, () => {
+      const repository = Repository.synced({ [file]: text("root", bytes) });
+      assert.doesNotMatch(repository.write({ [file]: `${line}\n` }).run("--write"), /--restore/);
+      repository.run("--check");
+      assert.equal(repository.read("AGENTS.md"), text("root", bytes));
+      assert.deepEqual(repository.holding("Said by root."), ["AGENTS.md"]);
+      assert.ok(repository.read(file).includes(line));
+    });
+  }
+}
+
 test("a long CLAUDE.md is not brought back over a new version in AGENTS.md, nor while it keeps its text", () => {
   const rewritten = Repository.synced({ "CLAUDE.md": text("root", 9000) });
   rewritten.write({ "CLAUDE.md": "See AGENTS.md\n", "AGENTS.md": "Shorter.\n" }).sync();

@@ -1,6 +1,6 @@
 //! The formats with keys, behind one set of edits.
 //!
-//! A key that starts with `list[field]` treats a top-level list as a map: its next part is the value of `field` in one
+//! A key that starts with `list[field]` treats a top-level list of TOML or YAML as a map: its next part is the value of `field` in one
 //! element.
 
 #[cfg(test)]
@@ -99,9 +99,6 @@ impl Data {
                     &changes.iter().map(|(name, value)| (locate(name), *value)).collect::<Vec<_>>(),
                 )
             }
-            (_, [list]) if named_list(list).is_some() => changes
-                .iter()
-                .try_fold(text.to_owned(), |text, (name, value)| self.edit_element(&text, &[list, name], *value)),
             (Self::Toml, [list, name]) if named_list(list).is_some() => {
                 let index = element(&self.parse(text)?, list, name).map(|(index, _)| index);
                 toml::list::replace_values(text, plain(parent)[0], index, changes)

@@ -93,7 +93,7 @@ fn outlives_import(files: &Files, (real, slot): &SlotPath, file: &str, finding: 
 fn is_still_there(id: &str, origin: &Origin, files: &Files, config: &Config) -> bool {
     let main = origin.main_file(id);
     let Ok(Some(file)) = files.snapshot.file(&main) else { return false };
-    let prose = || instructions::read(text::decode(&file.bytes).ok()?, &main, &[]).ok();
+    let prose = || instructions::written_at(files.snapshot, &main, &[]);
     config.excludes_path(&origin.path)
         || hash::matches(&origin.hash, &file.bytes)
         || (Kind::Skill.is_kind_of(id) && !files.is_redirected(&origin.path, &main))

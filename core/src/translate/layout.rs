@@ -39,7 +39,8 @@ pub fn choose(context: &Context, with_instructions: &dyn Fn(&Context) -> Draft) 
     }
     let takes_sections = config.agents.iter().any(|agent| agent.rules.delivery == Channel::Section(FILE));
     let are_inline = takes_sections && config.rule_delivery != RuleDelivery::Native;
-    let inline_rule_bytes = if are_inline { section_sizes(context).0 } else { 0 };
+    let rule_bytes = section_sizes(context);
+    let inline_rule_bytes = if are_inline { rule_bytes.0 } else { 0 };
     context.layout.replace(Layout { audience, inline_rule_bytes, imports: context.all_imports(), ..Layout::default() });
     let mut draft = with_instructions(context);
     if config.rule_delivery != RuleDelivery::AgentsMd && set_instructions_apart(context, &draft) {
@@ -47,7 +48,7 @@ pub fn choose(context: &Context, with_instructions: &dyn Fn(&Context) -> Draft) 
     }
     let mut sizes = Sizes::of(context, &draft);
     let room = sizes.room(context, "");
-    let (rules, bytes) = rule_sections(context, &draft, room);
+    let (rules, bytes) = rule_sections(context, &draft, rule_bytes, room);
     context.layout.borrow_mut().is_root_full = room < 0 && package_rules(context).next().is_some();
     context.layout.borrow_mut().rules = rules;
     if context.layout.borrow().imports.is_empty() {
@@ -124,9 +125,13 @@ fn section_sizes(context: &Context) -> (usize, usize) {
 }
 
 /// Also gives the bytes that they take of the `room`. `draft` has the instructions as they will be.
-fn rule_sections(context: &Context, draft: &Draft, room: isize) -> (RuleSections, usize) {
+fn rule_sections(
+    context: &Context,
+    draft: &Draft,
+    (whole, lines): (usize, usize),
+    room: isize,
+) -> (RuleSections, usize) {
     let rules: Vec<&Source> = shared_rules(context).collect();
-    let (whole, lines) = section_sizes(context);
     let first = rules.iter().filter(|own| !draft.frozen.contains(&own.id)).min_by_key(|own| own.rank);
     let first = match (context.config.rule_delivery, first) {
         (RuleDelivery::Native, _) => return (RuleSections::None, 0),

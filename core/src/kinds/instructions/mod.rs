@@ -3,6 +3,7 @@
 mod blocks;
 mod carry_back;
 mod codec;
+mod files;
 mod import;
 mod pointer;
 pub mod route;
@@ -11,6 +12,7 @@ pub mod section_file;
 
 pub use blocks::are_blocks;
 pub use codec::*;
+pub use files::{main_name, shared_file_for, written_at};
 pub use import::{FRAGMENT, import_line, import_slots, imported_by};
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,5 +1,6 @@
 //! Sentences such as "See AGENTS.md", with which one instructions file sends its reader to another.
 
+use super::files::folder_of;
 use crate::base::{path, text};
 
 /// A longer text has things of its own to say.
@@ -43,15 +44,17 @@ fn points(sentence: &str, is_lone: bool, own_path: &str, other: &str) -> bool {
     let is_in_path = |c: char| c.is_ascii_alphanumeric() || "./_-".contains(c);
     let names_other = |word: &str| {
         let word = word.trim_end_matches('.').trim_matches('_');
-        [path::parent(own_path), ""].iter().enumerate().any(|(is_from_root, folder)| {
-            let way = if is_from_root == 1 { word.strip_prefix('/') } else { Some(word) };
-            way.and_then(|way| path::resolve(folder, way)).is_some_and(|end| end.eq_ignore_ascii_case(other))
-        })
+        // A model reads a file in an agent's own folder as if it were at the root.
+        let ways = [(path::parent(own_path), word), (folder_of(own_path), word)];
+        let mut ways = ways.into_iter().chain(word.strip_prefix('/').map(|way| ("", way)));
+        ways.any(|(folder, way)| path::resolve(folder, way).is_some_and(|end| end.eq_ignore_ascii_case(other)))
     };
     if !sentence.split(|c| !is_in_path(c)).any(names_other) {
         return false;
     }
-    let rest = sentence.replace(&path::relative(path::parent(own_path), other), " ").to_lowercase();
+    let without_way = |rest: String, folder| rest.replace(&path::relative(folder, other), " ");
+    let rest = [path::parent(own_path), folder_of(own_path)].into_iter().fold(sentence.to_owned(), without_way);
+    let rest = rest.to_lowercase();
     let words: Vec<&str> = rest.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
     let has_any = |known: &str| known.split(' ').any(|own| words.contains(&own));
     let says_where = words.ends_with(&["in"]) && has_any("are is");

@@ -91,8 +91,7 @@ pub fn root_readers(context: &Context, wanted: &BTreeMap<SlotPath, Wanted>) -> R
 impl Context<'_> {
     /// What the instructions file at `file` holds now.
     pub fn written(&self, file: &str, siblings: &[String]) -> Option<Rc<Written>> {
-        let saved = self.files.snapshot.file(file).ok()??;
-        let read = || instructions::read(text::decode(&saved.bytes).ok()?, file, siblings).ok().map(Rc::new);
+        let read = || instructions::written_at(self.files.snapshot, file, siblings).map(Rc::new);
         let key = [&[file.to_owned()], siblings].concat();
         self.instruction_files.borrow_mut().entry(key).or_insert_with(read).clone()
     }
@@ -300,7 +299,7 @@ impl Route for InstructionsRoute<'_> {
         let is_private = |file: &str| self.context.files.snapshot.is_private(&self.context.files.real(file));
         let main = path::join(folder, agents::Instructions::AGENTS_MD.file);
         // Consolidating leaves alone a text that has a place of its own.
-        let main_id = Kind::Instructions.id(if folder.is_empty() { "." } else { folder });
+        let main_id = Kind::Instructions.id(instructions::main_name(folder));
         let is_beside_long_text = || self.context.layout.borrow().apart.contains_key(&main_id);
         adds_text.then(|| match copy.form {
             CopyForm::Section if super::are_blocks(&self.source.id) => {

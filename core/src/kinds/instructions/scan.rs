@@ -1,5 +1,5 @@
 use super::blocks::{BLOCKS_SUFFIX, Block};
-use super::{Instructions, POINTER_PREFIX, Written};
+use super::{Instructions, POINTER_PREFIX, Written, main_name};
 use crate::agents::{self, Agent};
 use crate::base::diagnostic::InFile;
 use crate::base::hash::{self, Fingerprint};
@@ -12,8 +12,6 @@ use crate::kinds::survey::Scanner;
 use crate::lock::Record;
 use crate::project::snapshot::Found;
 use crate::wire::{Code, Diagnostic, Kind, Read};
-
-const ROOT_NAME: &str = ".";
 
 struct Candidate {
     agent: &'static Agent,
@@ -38,10 +36,6 @@ struct Folder<'f> {
 }
 
 impl<'f> Folder<'f> {
-    fn main_name(path: &str) -> &str {
-        if path.is_empty() { ROOT_NAME } else { path }
-    }
-
     /// One name for each file, however many links lead to it.
     fn distinct_files(&self) -> impl Iterator<Item = &'f Candidate> + Clone {
         self.files.iter().filter(|file| {
@@ -78,7 +72,7 @@ impl Scanner<'_> {
         let mut files = self.instruction_files(path);
         self.note_strays(&files);
         self.pass_over_private_text(&mut files);
-        let folder = Folder { path, files: &files, main_id: Kind::Instructions.id(Folder::main_name(path)) };
+        let folder = Folder { path, files: &files, main_id: Kind::Instructions.id(main_name(path)) };
         let with_text: Vec<&Candidate> = folder.distinct_files().filter(|file| !file.written.text.is_empty()).collect();
         let mut shared: Vec<(&Candidate, String, String)> = Vec::new();
         for (at, file) in with_text.iter().enumerate() {
@@ -140,7 +134,7 @@ impl Scanner<'_> {
                     && !folder.refers(other, file)
             };
             let is_addition = folder.holds_copy(file) && with_text.iter().any(is_copied_here);
-            return Ok(if is_addition { &file.path } else { Folder::main_name(folder.path) });
+            return Ok(if is_addition { &file.path } else { main_name(folder.path) });
         }
         // Creating its agent's main file would hide it, so its text has to go there too.
         let own = &file.agent.instructions;

@@ -80,8 +80,7 @@ fn additions(set: &Set, written: &[Source]) -> Vec<Source> {
     let files_of = |agent: &Agent| agent.instructions.further_files(true).chain([agent.instructions.file]);
     let files = text::distinct(agents::KNOWN.iter().flat_map(|agent| files_of(agent)));
     let addition = |file: &String| {
-        let saved = set.snapshot.file(file).ok()??;
-        let read = instructions::read(text::decode(&saved.bytes).ok()?, file, &files).ok()?;
+        let read = instructions::written_at(&set.snapshot, file, &files)?;
         let is_shared =
             written.iter().any(|own| own.paths().any(|at| at == file) && !instructions::are_blocks(&own.id));
         let is_excluded = set.configs.last().is_some_and(|own| own.excludes_path(file));

@@ -1,7 +1,7 @@
 //! Turns a copy into a person's own text.
 
 use super::restore::Saved;
-use crate::agents::{self, MANIFEST};
+use crate::agents::MANIFEST;
 use crate::base::diagnostic::{Failure, Remarks};
 use crate::base::{hash, path, text};
 use crate::edit::claim::{Slot, SlotPath, whole};
@@ -29,9 +29,7 @@ impl Revision<'_> {
         let is_relied_on = |((real, slot), record): &(&SlotPath, &Record)| {
             let origin = self.ledger.origins.get(&record.id);
             let (Some(origin), Ok(Some(copy))) = (origin, files.actual(real, slot)) else { return false };
-            let saved = self.snapshot.file(&origin.path).ok().flatten().and_then(|file| text::decode(&file.bytes).ok());
-            let written = saved
-                .and_then(|saved| instructions::read(saved, &origin.path, std::slice::from_ref(&record.path)).ok());
+            let written = instructions::written_at(&self.snapshot, &origin.path, std::slice::from_ref(&record.path));
             let source = files.real(&origin.path);
             let refers = |written: instructions::Written| {
                 if instructions::are_blocks(&record.id) && !written.blocks.is_empty() {
@@ -55,11 +53,9 @@ impl Revision<'_> {
     /// The same for a text that was too long for `AGENTS.md`, and that goes there now from one of its copies.
     pub fn hand_over_text_kept_apart(&mut self) -> Result<(), Failure> {
         let files = Files::new(&self.snapshot);
-        let written = |file: &str, siblings: &[String]| {
-            instructions::read(text::decode(&self.snapshot.file(file).ok()??.bytes).ok()?, file, siblings).ok()
-        };
+        let written = |file: &str, siblings: &[String]| instructions::written_at(&self.snapshot, file, siblings);
         let relied_on = |(id, origin): (&String, &lock::Origin)| {
-            let main = path::join(path::parent(&origin.path), agents::Instructions::AGENTS_MD.file);
+            let main = instructions::shared_file_for(&origin.path);
             let own = (origin.path != main).then(|| written(&origin.path, std::slice::from_ref(&main)))??;
             let is_our_import = self.ledger.has_import(&files.real(&origin.path), &origin.path, &main);
             if own.pointers.is_empty() && (own.imports.is_empty() || is_our_import) {

@@ -31,9 +31,15 @@ pub struct Saved {
 
 impl Saved {
     pub fn in_project(files: &Files, slot_path: &SlotPath, record: &Record) -> Option<Self> {
-        let (actual, file) =
-            files.actual(&slot_path.0, &slot_path.1).ok()?.zip(files.snapshot.plain_file(&slot_path.0))?;
-        Some(Self { slot_path: slot_path.clone(), record: record.clone(), actual, mode: file.mode })
+        Self::below("", files, slot_path, record).ok()?
+    }
+
+    /// As it stands in a `folder` that is laid out like the project.
+    fn below(folder: &str, files: &Files, slot_path: &SlotPath, record: &Record) -> Result<Option<Self>, Failure> {
+        let at = path::join(folder, &slot_path.0);
+        let found = files.actual(&at, &slot_path.1)?.zip(files.snapshot.plain_file(&at));
+        let (slot_path, record) = (slot_path.clone(), record.clone());
+        Ok(found.map(|(actual, file)| Self { slot_path, record, actual, mode: file.mode }))
     }
 
     /// Whether it has the text of instructions, in a place that is no file of instructions.
@@ -58,9 +64,7 @@ impl Revision<'_> {
         let archived = lock::open_archived(&path::join(&folder, ARCHIVED_RECORDS), &files)?.ok_or_else(unknown)?;
         let mut copies: BTreeMap<&str, BTreeMap<&str, Vec<Saved>>> = BTreeMap::new();
         for (slot_path, record) in archived.iter() {
-            let at = path::join(&folder, &slot_path.0);
-            if let Some((actual, file)) = files.actual(&at, &slot_path.1)?.zip(self.snapshot.plain_file(&at)) {
-                let saved = Saved { slot_path: slot_path.clone(), record: record.clone(), actual, mode: file.mode };
+            if let Some(saved) = Saved::below(&folder, &files, slot_path, record)? {
                 copies.entry(&record.id).or_default().entry(record.target()).or_default().push(saved);
             }
         }
@@ -207,8 +211,7 @@ impl Revision<'_> {
             return self.put_claim(&Claim::file(&origin.path, text));
         }
         let is_prose = agents::is_instructions_file(&record.path) || Kind::Ignore.is_kind_of(&record.id);
-        let folder = Some(path::parent(&origin.path)).filter(|own| !own.starts_with('.')).unwrap_or_default();
-        let main = path::join(folder, agents::Instructions::AGENTS_MD.file);
+        let main = instructions::shared_file_for(&origin.path);
         let file = if is_prose { &record.path } else { &main };
         let body = &if is_prose { body.to_owned() } else { moved_to(file) };
         let real = Files::new(&self.snapshot).real(file);
