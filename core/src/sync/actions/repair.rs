@@ -5,6 +5,7 @@ use crate::base::{hash, path};
 use crate::edit::claim::{Slot, SlotPath, whole};
 use crate::edit::meaning::Language;
 use crate::kinds::Definition;
+use crate::kinds::layout::{Apart, Layout, RuleSections};
 use crate::kinds::revision::Revision;
 use crate::kinds::route::Context;
 use crate::kinds::skill::sidecar;
@@ -31,7 +32,9 @@ impl Revision<'_> {
             if generated.contains(&source.real) || (source.kind == Kind::Mcp && with_our_keys.contains(&source.real)) {
                 continue;
             }
-            for (slot_path, record) in proven_targets(&context, at).into_iter().chain(proven_sidecar(source)) {
+            let inline = proven_targets(&context, at);
+            let apart = proven_apart(&context, at, &inline);
+            for (slot_path, record) in inline.into_iter().chain(apart).chain(proven_sidecar(source)) {
                 generated.extend((slot_path.1 == Slot::Whole).then(|| files.real(record.target())));
                 with_our_keys.extend(matches!(slot_path.1, Slot::Key(_)).then(|| slot_path.0.clone()));
                 proven.push((source, slot_path, record));
@@ -75,6 +78,27 @@ fn proven_targets(context: &Context, at: usize) -> Vec<(SlotPath, Record)> {
     }
     proven.retain(|(_, record)| !unproven_folders.contains(record.target()));
     proven
+}
+
+/// The copies that a text has when it does not stand in `AGENTS.md`.
+fn proven_apart(context: &Context, at: usize, inline: &[(SlotPath, Record)]) -> Vec<(SlotPath, Record)> {
+    let source = &context.survey.sources[at];
+    let apart = |why| Layout { apart: [(source.id.clone(), why)].into(), ..Layout::default() };
+    let layouts = match source.kind {
+        Kind::Instructions => vec![apart(Apart::Doubled), apart(Apart::Cut)],
+        Kind::Rule => vec![Layout { rules: RuleSections::None, ..Layout::default() }],
+        _ => Vec::new(),
+    };
+    let under = |layout: Layout| {
+        let before = context.layout.replace(layout);
+        let mut proven = proven_targets(context, at);
+        context.layout.replace(before);
+        proven.retain(|(slot_path, _)| inline.iter().all(|(known, _)| known != slot_path));
+        // A path in a list of files may be a person's, unless a whole copy shows that this was the layout.
+        let has_copy = proven.iter().any(|((_, slot), _)| matches!(slot, Slot::Whole | Slot::SectionInKey(..)));
+        if has_copy { proven } else { Vec::new() }
+    };
+    layouts.into_iter().flat_map(under).collect()
 }
 
 /// With no record, the sidecar beside a source reads as part of that source.
