@@ -54,6 +54,22 @@ for (const command of ["merge", "rebase", "-c merge.conflictStyle=diff3 merge"])
   });
 }
 
+for (const source of ["CLAUDE.md", ".claude/CLAUDE.md"]) {
+  for (const [pointing, editing] of [
+    ["theirs", "main"],
+    ["main", "theirs"],
+  ]) {
+    test(`an edit of ${source} follows its text, which ${pointing} moved to AGENTS.md`, () => {
+      const changes = { [pointing]: { [source]: "See AGENTS.md\n" }, [editing]: { [source]: "One.\n\nTWO.\n" } };
+      const repository = diverged({ [source]: "One.\n\nTwo.\n" }, changes.theirs, changes.main);
+      repository.sh(`git merge theirs || git checkout ${pointing} -- ${source}`);
+      repository.run("--repair-lock --write");
+      assert.equal(repository.read("AGENTS.md"), "One.\n\nTWO.\n");
+      repository.assertCloneIsClean();
+    });
+  }
+}
+
 test("a conflict in a source is an error until a person settles it, and then its copies follow", () => {
   const version = (word) => ({
     ".claude/rules/a.md": `Rule ${word}.\n`,

@@ -154,13 +154,31 @@ fn with_merged_prose(whole: &[String; 3], marked: &[Side; 2], slots: &BTreeSet<&
         return None;
     }
     let parse = |text: &str| Sections::parse_with(text, comments_around(slots)).ok();
-    let [ours, theirs, base] = [parse(&whole[0])?, parse(&whole[1])?, parse(&whole[2])?];
+    let versions = [parse(&whole[0])?, parse(&whole[1])?, parse(&whole[2])?];
+    let freed = handed_over(&versions);
+    let with_freed = |mut sections: Sections| {
+        freed.iter().for_each(|id| sections.unwrap(id));
+        parse(&sections.render())
+    };
+    let [Some(ours), Some(theirs), Some(base)] = versions.map(with_freed) else { return None };
     let merged = diffy::merge(&base.outside(), &ours.outside(), &theirs.outside()).ok()?;
     let mut kept = if merged == ours.outside() { ours.clone() } else { parse(&merged)? };
     for sections in [&theirs, &ours] {
         sections.ids().for_each(|id| kept.set(id, sections.get(id).unwrap_or_default()));
     }
     Some(kept.render())
+}
+
+/// The sections of the base that either branch has made a person's text, which they then are on both.
+fn handed_over([ours, theirs, base]: &[Sections; 3]) -> Vec<String> {
+    let before = base.outside();
+    let has_freed = |side: &Sections, id: &str| {
+        let now = side.outside();
+        let mut gained = now.lines().filter(|line| !before.contains(line));
+        side.get(id).is_none()
+            && gained.any(|line| base.get(id).is_some_and(|body| body.lines().any(|own| own == line)))
+    };
+    base.ids().filter(|id| has_freed(ours, id) || has_freed(theirs, id)).map(str::to_owned).collect()
 }
 
 /// The side to keep in a file with sections. `None` if people's own lines are in conflict.
