@@ -343,6 +343,34 @@ for (const [file, line] of [
   }
 }
 
+for (const [source, bytes] of [
+  [".cursorrules", 9000],
+  ["CLAUDE.md", 9000],
+  ["CLAUDE.md", 40_000],
+]) {
+  test(`the copies of ${bytes} bytes in ${source} are found again when the lock is lost`, () => {
+    const repository = Repository.synced({ [source]: text("root", bytes), ...rules(3, 1500) });
+    const state = () => [repository.json().plan.sources, repository.holding("Said by r0."), repository.read(CODEX)];
+    const before = state();
+    repository.sh("rm .lisa/cross-pollination.lock.json; cross-pollinate --repair-lock --write");
+    repository.run("--check");
+    assert.deepEqual(state(), before);
+  });
+}
+
+for (const [source, other] of [
+  ["GEMINI.md", "AGENTS.md"],
+  [".cursorrules", "GEMINI.md"],
+]) {
+  test(`one run settles a line in ${other} beside a long ${source}, and Claude Code imports no copy`, () => {
+    const repository = Repository.synced({ ...config("claude,codex,gemini"), [source]: text("root", 9000) });
+    repository.sh(`echo Added. >> ${other}`);
+    repository.sync().assertCloneIsClean();
+    assert.match(repository.read("CLAUDE.md"), /Added/);
+    assert.doesNotMatch(repository.read("CLAUDE.md"), new RegExp(`^@${other}`, "m"));
+  });
+}
+
 test("a long CLAUDE.md is not brought back over a new version in AGENTS.md, nor while it keeps its text", () => {
   const rewritten = Repository.synced({ "CLAUDE.md": text("root", 9000) });
   rewritten.write({ "CLAUDE.md": "See AGENTS.md\n", "AGENTS.md": "Shorter.\n" }).sync();

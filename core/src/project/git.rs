@@ -277,6 +277,21 @@ impl Snapshot {
         path::ancestors(real).chain([real]).any(matches) && self.is_private(real)
     }
 
+    /// Whether the file is private by a person's own patterns, so that a teammate could commit one at its path.
+    pub fn is_private_here_alone(&self, real: &str) -> bool {
+        let repository = self.git.repository.as_ref().filter(|_| self.git.can_be_asked() && self.is_private(real));
+        let Some(repository) = repository else { return false };
+        // The personal files come first, and then one for each folder above the root.
+        let mut rules = outer_rules(repository);
+        rules.drain(..rules.len().saturating_sub(path::components(&repository.prefix).count()));
+        for folder in path::ancestors(real).chain([""]).collect::<BTreeSet<_>>() {
+            let file = self.plain_file(&path::join(folder, IGNORE_FILE));
+            rules.extend(file.map(|file| ignore_file(&self.git.path_from_top(folder), &file.bytes)));
+        }
+        let matches = |at: &str| ignores(&rules, &self.git.path_from_top(at), at != real, Some(repository));
+        !path::ancestors(real).chain([real]).any(matches)
+    }
+
     /// Whether any agent's file that has been read is private.
     pub fn has_private_agent_files(&self) -> bool {
         let folders = || agents::KNOWN.iter().flat_map(|agent| agents::definition_folders(agent));

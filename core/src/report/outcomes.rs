@@ -2,8 +2,9 @@
 
 use crate::base::path;
 use crate::base::text::distinct;
-use crate::edit::claim::{Slot, SlotPath};
+use crate::edit::claim::{Key, Slot, SlotPath};
 use crate::kinds::source::Source;
+use crate::kinds::survey::Survey;
 use crate::lock::Ledger;
 use crate::project::snapshot::Snapshot;
 use crate::reconcile::operations::Rewrite;
@@ -138,6 +139,23 @@ pub fn leaks(snapshot: &Snapshot, live: &BTreeMap<&str, &Source>, findings: &Fin
         }
     }
     said
+}
+
+/// A person's files that only this clone ignores, and that a teammate's run would create and commit.
+pub fn replaceable_by_a_pull<'a>(snapshot: &Snapshot, survey: &Survey, next: &'a Ledger) -> BTreeSet<&'a String> {
+    let all = survey.sources.iter().chain(&survey.settled);
+    let private: BTreeSet<&str> = all.filter(|own| own.is_private).map(|own| own.id.as_str()).collect();
+    let parts =
+        next.iter().filter(|((_, slot), own)| own.is_local && *slot != Slot::Whole && !private.contains(&own.id[..]));
+    let mut files: BTreeSet<&String> = parts.map(|((real, _), _)| real).collect();
+    files.retain(|real| !next.created.contains(&((*real).clone(), Key::new())) && snapshot.is_private_here_alone(real));
+    files
+}
+
+pub fn warning_of_a_pull(real: &str) -> Diagnostic {
+    let message = "is ignored in this clone alone, and the team's definitions go there. If a teammate commits that \
+                   file, git replaces yours without asking. Keep your own text elsewhere, or ignore it in .gitignore";
+    Diagnostic::new(Code::Kept, real, message)
 }
 
 /// Without the repeats.

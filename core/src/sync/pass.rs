@@ -136,8 +136,10 @@ fn settle(
     let is_worth_saving = |finding: &Finding| finding.record.by_hand.is_some() || options.repair_lock;
     let replaced = findings.iter().filter(|(_, finding)| finding.verdict.writes() && is_worth_saving(finding));
     let last = last_copy::find(&files, config, ledger, &survey, &findings);
-    let archived =
-        project.archived.iter().chain(replaced.map(|((real, _), _)| real)).chain(&last.files).cloned().collect();
+    let at_risk = outcomes::replaceable_by_a_pull(snapshot, &survey, &next);
+    let to_save =
+        replaced.map(|((real, _), _)| real).chain(at_risk.iter().copied().filter(|real| rewrites.contains_key(*real)));
+    let archived = project.archived.iter().chain(to_save).chain(&last.files).cloned().collect();
     let has_shared_source = !settled.is_empty() || live.values().any(|source| !source.is_private);
     let locks = match options.eject {
         Some(_) if next.records.is_empty() => Locks::Removed,
@@ -161,7 +163,8 @@ fn settle(
     let leaks = outcomes::leaks(snapshot, &live, &findings);
     let spread = if config.allow_literal_secrets { Vec::new() } else { credentials::warnings(&files, &findings) };
     let before = [project.diagnostics.clone(), survey.diagnostics.clone()].concat();
-    let after = [reconciled.diagnostics, leaks, spread].concat();
+    let at_risk = at_risk.into_iter().map(|real| outcomes::warning_of_a_pull(real)).collect();
+    let after = [reconciled.diagnostics, leaks, spread, at_risk].concat();
     let remarked = before.iter().chain(&after).filter_map(|said| said.logical_id.clone());
     let remarked = remarked.chain(withheld.iter().map(|(id, _)| id.clone())).collect();
     let said = [before, take(&mut draft.diagnostics), after];

@@ -93,6 +93,30 @@ for (const pointer of ["See [AGENTS.md](AGENTS.md).", "# Claude\r\n\r\nRead `./A
   });
 }
 
+test("a pointer to a file that does not exist is reported", () => {
+  const repository = Repository.with({ ".github/copilot-instructions.md": "See AGENTS.md\n" });
+  assert.match(repository.run("--write"), /only points to AGENTS\.md, which does not exist/);
+  assert.doesNotMatch(repository.write({ "AGENTS.md": `${TEXT}\n` }).run("--write"), /does not exist/);
+});
+
+for (const source of ["CLAUDE.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md", ".cursorrules"]) {
+  for (const harness of ["fleet", "claude,codex"]) {
+    test(`a paragraph that is added beside the copy of ${source} leaves that copy, for ${harness}`, () => {
+      const repository = Repository.synced({ [source]: `${TEXT}\n`, ".lisa.config.json": JSON.stringify({ harness }) });
+      repository.sh("echo Added. >> AGENTS.md");
+      assert.doesNotMatch(repository.run("--write"), /is gone/);
+      repository.run("--check");
+      const written = repository.read("AGENTS.md");
+      assert.match(written, new RegExp(`${TEXT}[^]*Added`));
+      assert.equal(sourcesOf(repository)[`instructions:${source === "CLAUDE.md" ? "." : source}`], source);
+      repository.assertCloneIsClean();
+      repository.sh("rm .lisa/cross-pollination.lock.json; cross-pollinate --repair-lock --write");
+      repository.run("--check");
+      assert.equal(repository.read("AGENTS.md"), written);
+    });
+  }
+}
+
 for (const [id, from, to, files] of [
   ["skill:ship", ".claude/skills/ship/SKILL.md", ".agents/skills/ship/SKILL.md", SKILL],
   ["command:fix", ".claude/commands/fix.md", ".cursor/commands/fix.md", { ".claude/commands/fix.md": `${TEXT}\n` }],

@@ -87,6 +87,47 @@ test("what git once called private stays so with no repository in sight, until g
   assert.match(repository.read("AGENTS.md"), /private-words/);
 });
 
+test("a CLAUDE.md that one person ignores is left alone, and no teammate's run creates that file", () => {
+  const ours = Repository.with({ "AGENTS.md": "For all.\n", ".lisa.config.json": '{"harness": "claude,codex"}' });
+  ours.write({ "CLAUDE.md": `${SECRET}\n` }).sh("echo /CLAUDE.md >> .git/info/exclude");
+  ours.sync().assertCloneIsClean();
+  assert.deepEqual([ours.read("CLAUDE.md"), ours.read(".claude/CLAUDE.md")], [`${SECRET}\n`, "@../AGENTS.md\n"]);
+});
+
+for (const [own, text, shared] of [
+  [".claude/CLAUDE.md", `${SECRET}\n`, { "AGENTS.md": "For all.\n" }],
+  [".mcp.json", servers({ mine: { command: SECRET } }), { ".cursor/mcp.json": servers({ team: { command: "team" } }) }],
+]) {
+  test(`a ${own} that one person ignores outlives the pull of a teammate's`, () => {
+    const ours = Repository.with({ ...shared, [own]: text });
+    ours.sh(`echo /${own} >> .git/info/exclude`);
+    assert.match(ours.run("--write"), /git replaces yours without asking/);
+    assert.match(ours.run("--write"), /git replaces yours without asking/);
+    ours.sh(`git pull --quiet '${ours.commit().clone().sync().root}' main`);
+    assert.deepEqual(ours.holding(SECRET), []);
+    assert.ok(ours.hasArchived(SECRET));
+  });
+
+  test(`a ${own} that the whole team ignores needs no warning`, () => {
+    const repository = Repository.with({ ...shared, [own]: text, ".gitignore": `/${own}\n` });
+    repository.sh(`echo /${own} >> .git/info/exclude`);
+    assert.doesNotMatch(repository.run("--write"), /git replaces/);
+
+    const above = Repository.with({ ".gitignore": `/app/${own}\n` });
+    above.write(
+      Object.fromEntries(Object.entries({ ...shared, [own]: text }).map(([at, held]) => [`app/${at}`, held])),
+    );
+    assert.doesNotMatch(above.run("app --harness fleet --write"), /git replaces/);
+  });
+}
+
+test("private text does not become the source in a file that git no longer ignores", () => {
+  const repository = Repository.synced({ "CLAUDE.md": `${SECRET}\n`, ".gitignore": "/CLAUDE.md\n/AGENTS.md\n" });
+  repository.write({ "CLAUDE.md": "See AGENTS.md\n", ".gitignore": "/CLAUDE.md\n" }).run("--write");
+  assert.deepEqual(repository.sharing(SECRET), []);
+  assert.ok(repository.hasArchived(SECRET));
+});
+
 test("no one may read a new copy who may not read its source", () => {
   const repository = Repository.with({ ...MINE, ".claude/agents/ours.md": skill("ours") });
   repository.sh("chmod 600 .claude/rules/mine.md; chmod 640 .claude/agents/ours.md");

@@ -172,6 +172,35 @@ test("a team leaves Claude by moving every source to Cursor", () => {
   repository.assertCloneIsClean();
 });
 
+for (const [source, others] of [
+  ["AGENTS.md", {}],
+  ["AGENTS.md", { "CLAUDE.md": "@AGENTS.md\n" }],
+  ["AGENTS.md", { "CLAUDE.md": "@./AGENTS.md\n" }],
+  ["AGENTS.md", { "CLAUDE.md": "# Claude\n\nSee @AGENTS.md for all that.\n" }],
+  ["AGENTS.md", { "CLAUDE.md": "See AGENTS.md\n" }],
+  [".github/copilot-instructions.md", {}],
+  [".cursorrules", {}],
+]) {
+  test(`${source} moves to Claude Code beside ${JSON.stringify(others)}`, () => {
+    const repository = Repository.synced({ [source]: "Use tabs.\n", ...others });
+    assert.doesNotMatch(repository.run("--resolve '*' --keep claude --write"), /cannot hold|stays where|is gone/);
+    repository.run("--check");
+    assert.deepEqual(sourcesOf(repository), { "instructions:.": "CLAUDE.md" });
+    assert.equal(repository.read("CLAUDE.md"), "Use tabs.\n");
+    assert.match(repository.read("AGENTS.md"), /Use tabs/);
+    repository.assertCloneIsClean();
+  });
+}
+
+test("instructions do not move into a file that keeps other text for its own agent", () => {
+  const repository = Repository.synced({ "AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n\nUse plan mode.\n" });
+  assert.match(
+    repository.run("--resolve '*' --keep claude --write"),
+    /CLAUDE\.md refers to it and has text of its own/,
+  );
+  assert.equal(repository.sh("git status --short"), "");
+});
+
 test("one source moves there and back", () => {
   const repository = Repository.synced(CLAUDES);
   for (const id of ["instructions:.", "skill:ship", "agent:audit", "mcp:project"]) {

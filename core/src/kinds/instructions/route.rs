@@ -100,7 +100,7 @@ impl Context<'_> {
 impl InstructionsRoute<'_> {
     /// Where an agent that takes imports gets the text: in a file that no other agent loads, if that matters.
     fn place_for(&self, agent: &Agent) -> String {
-        let (Context { files, config, survey, .. }, main) = (self.context, self.own_file(agent));
+        let (Context { files, config, ledger, survey, .. }, main) = (self.context, self.own_file(agent));
         let snapshot = files.snapshot;
         // Each person's own ignore rules must not decide what the team commits.
         let is_private = |real: &str| {
@@ -115,21 +115,31 @@ impl InstructionsRoute<'_> {
                 && snapshot.other_repository(&real).is_none()
                 && matches!(snapshot.find(file, Read::File).found, Found::File(_) | Found::Absent)
         };
-        let is_wanted =
-            |file: &&&str| self.is_loaded_again_through(&main) || self.context.ledger.in_file(file).next().is_some();
+        // A teammate's run would commit the main file, and git would then replace this person's own.
+        let is_one_persons =
+            !self.source.is_private && snapshot.is_private_here_alone(&files.real(&main)) && self.has_own_text(&main);
+        let is_wanted = |file: &&&str| {
+            self.is_loaded_again_through(&main)
+                || ledger.has_import(file, file, &self.source.path)
+                || ledger.get(file, &Slot::Section(self.source.id.clone())).is_some()
+                || (is_one_persons && !snapshot.is_private(file))
+        };
         let own = agent
             .instructions
             .root_files
             .iter()
-            .filter(|_| self.instructions.folder.is_empty() && !self.marks_text_in(&main));
+            .filter(|_| self.instructions.folder.is_empty() && (is_one_persons || !self.marks_text_in(&main)));
         own.filter(is_wanted).find(is_usable).map_or(main, |file| (*file).to_owned())
     }
 
     /// Our import stays beside a person's text, which it marks as meant for that file's agent alone.
     fn marks_text_in(&self, file: &str) -> bool {
-        let written = || self.context.written(file, std::slice::from_ref(&self.source.path));
         self.context.ledger.has_import(&self.context.files.real(file), file, &self.source.path)
-            && written().is_some_and(|own| !own.text.is_empty())
+            && self.has_own_text(file)
+    }
+
+    fn has_own_text(&self, file: &str) -> bool {
+        self.context.written(file, std::slice::from_ref(&self.source.path)).is_some_and(|own| !own.text.is_empty())
     }
 
     /// Whether an import in the file at `importer` is, or will be, in the form that only some agents expand.
@@ -205,6 +215,7 @@ impl Route for InstructionsRoute<'_> {
         self.instructions
             .imported_by
             .iter()
+            .filter(|_| !self.context.wants_sources)
             .map(|path| Copy { path: path.clone(), form: CopyForm::Reference })
             .collect()
     }
@@ -236,7 +247,8 @@ impl Route for InstructionsRoute<'_> {
         let readers = agents::FLEET.iter().filter(|other| other.instructions.file == agent.instructions.file);
         // A personal file also holds its agent's sections of rules, which an import would bring along.
         let takes_imports = self.context.files.snapshot.user().is_none()
-            && readers.chain([&agent]).all(|reader| reader.instructions.imports);
+            && readers.chain([&agent]).all(|reader| reader.instructions.imports)
+            && !self.context.wants_sources;
         let file = if takes_imports { self.place_for(agent) } else { file };
         if takes_imports && (self.instructions.is_importable || self.marks_text_in(&file)) {
             let line = import_line(&file, &self.source.path) + if self.has_fragment(&file) { FRAGMENT } else { "" };
@@ -291,9 +303,12 @@ impl Route for InstructionsRoute<'_> {
             _ if self.instructions.pointed_to_by.contains(&copy.path) => false,
             CopyForm::Reference => is_loaded && self.expands_import_in(agent, &copy.path),
             _ => {
-                is_loaded
-                    || (agent.instructions.imports
-                        && written(&self.own_file(agent)).is_some_and(|own| own.imports.contains(&copy.path)))
+                // An import of ours goes in this run if its file has gained a copy.
+                let own_file = self.own_file(agent);
+                let is_ours =
+                    || self.context.ledger.has_import(&self.context.files.real(&own_file), &own_file, &copy.path);
+                let imports = || written(&own_file).is_some_and(|own| own.imports.contains(&copy.path)) && !is_ours();
+                is_loaded || (agent.instructions.imports && imports())
             }
         };
         let is_private = |file: &str| self.context.files.snapshot.is_private(&self.context.files.real(file));

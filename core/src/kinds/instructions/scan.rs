@@ -71,6 +71,7 @@ impl Scanner<'_> {
     pub fn instructions(&mut self, path: &str) {
         let mut files = self.instruction_files(path);
         self.note_strays(&files);
+        self.note_dead_pointers(&files);
         self.pass_over_private_text(&mut files);
         let folder = Folder { path, files: &files, main_id: Kind::Instructions.id(main_name(path)) };
         let with_text: Vec<&Candidate> = folder.distinct_files().filter(|file| !file.written.text.is_empty()).collect();
@@ -89,9 +90,11 @@ impl Scanner<'_> {
             shared.extend((!text.is_empty()).then(|| (file, [&file.path, BLOCKS_SUFFIX].concat(), text)));
         }
         for (file, name, text) in &shared {
-            // Where both main files have something to say, each holds a copy of it or the same block.
+            // Where several files have something to say, each may hold a copy of it or the same block.
             let says_something = |other: &Candidate| !other.written.blocks.is_empty() || has_source(&shared, other);
-            let is_importable = !folder.is_main(file) || !folder.mains_beside(file).any(says_something);
+            let is_only_main = !folder.is_main(file) || !folder.mains_beside(file).any(says_something);
+            let is_joined = |other: &Candidate| other.real == file.real || file.imports(other) || other.imports(file);
+            let is_importable = is_only_main && shared.iter().all(|(other, ..)| is_joined(other));
             self.add_instructions(&folder, file, name, text, is_importable);
         }
     }
@@ -140,7 +143,9 @@ impl Scanner<'_> {
         let own = &file.agent.instructions;
         let is_displaced = own.displaced.contains(&file.path.as_str());
         let would_be_hidden = is_displaced && with_text.iter().all(|other| other.path != own.file);
-        let is_source_already = self.ledger.origins.contains_key(&Kind::Instructions.id(&file.path));
+        let id = Kind::Instructions.id(&file.path);
+        let is_source_already = self.ledger.origins.contains_key(&id)
+            || folder.files.iter().any(|other| other.written.sections.contains(&id));
         // What a shared text imports is part of it.
         let is_imported = with_text.iter().filter(|main| folder.is_main(main) && main.imports(file)).any(|main| {
             !self.ledger.has_import(&main.real, &main.path, &file.path)
@@ -208,6 +213,15 @@ impl Scanner<'_> {
                     let record = Record { id, agent, path, hash: hash::raw(b""), ..Record::default() };
                     self.survey.strays.push(((file.real.clone(), slot), record));
                 }
+            }
+        }
+    }
+
+    fn note_dead_pointers(&mut self, files: &[Candidate]) {
+        for file in files.iter().filter(|_| files.iter().all(|own| own.written.text.is_empty())) {
+            if let Some(end) = file.written.pointers.iter().find(|end| self.snapshot.lacks(end)) {
+                let message = format!("only points to {end}, which does not exist; write the instructions there");
+                self.say(Diagnostic::new(Code::NotLoaded, &file.path, message));
             }
         }
     }

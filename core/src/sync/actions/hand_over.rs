@@ -39,7 +39,8 @@ impl Revision<'_> {
                 (!written.pointers.is_empty() && !repeats(&written.text, &copy.bytes))
                     || (!written.imports.is_empty() && !self.ledger.has_import(&source, &origin.path, &record.path))
             };
-            source == *real || written.is_some_and(refers)
+            let would_get_out = self.snapshot.is_private(&source) && !self.snapshot.is_private(real);
+            source == *real || (!would_get_out && written.is_some_and(refers))
         };
         let in_instructions = self
             .ledger

@@ -118,6 +118,10 @@ impl Revision<'_> {
         claims.retain(|claim| !claim.is_support && !path::is_within(&source.path, &claim.path));
         if let (Form::Prose, Ok(Definition::Instructions(own))) = (&source.form, &source.content) {
             let file = path::join(&own.folder, agent.instructions.file);
+            let there = instructions::written_at(&self.snapshot, &file, std::slice::from_ref(&source.path));
+            if own.imported_by.contains(&file) && there.is_some_and(|there| !there.text.is_empty()) {
+                return Err(format!("{file} refers to it and has text of its own; join the two by hand"));
+            }
             claims.retain(|claim| matches!(claim.slot, Slot::Section(_)) && claim.path == file);
             if claims.is_empty() && file != source.path && path::parent(&source.path) == own.folder {
                 claims.push(Claim::text(file, Slot::Section(source.id.clone()), own.text.clone()));
@@ -150,12 +154,22 @@ impl Revision<'_> {
     fn move_source(&mut self, source: &Source, claims: &[Claim]) -> Result<(), Failure> {
         let slot_paths: Vec<SlotPath> =
             claims.iter().map(|claim| (Files::new(&self.snapshot).real(&claim.path), claim.slot.clone())).collect();
+        if let Ok(Definition::Instructions(own)) = &source.content {
+            let mut referrers = claims.iter().filter(|claim| own.imported_by.contains(&claim.path));
+            referrers.try_for_each(|claim| self.remove_reference(&claim.path))?;
+        }
         claims.iter().try_for_each(|claim| self.put_claim(claim))?;
         self.hand_over(&slot_paths)?;
         if let Form::Prose = source.form {
             claims.iter().try_for_each(|claim| self.remove_import(&claim.path, &source.path))?;
         }
         self.give_up(source, source, false)
+    }
+
+    /// Takes the person's words out of a file that says nothing but where the text used to be.
+    fn remove_reference(&mut self, file: &str) -> Result<(), Failure> {
+        let real = Files::new(&self.snapshot).real(file);
+        self.edit(&real, |saved| instructions::replace_text(saved, &instructions::read(saved, file, &[])?.text, ""))
     }
 
     pub fn remove_import(&mut self, importer: &str, imported: &str) -> Result<(), Failure> {
