@@ -371,6 +371,22 @@ for (const [source, other] of [
   });
 }
 
+for (const source of ["CLAUDE.md", ".github/copilot-instructions.md", ".cursorrules"]) {
+  test(`a long ${source} that is replaced by a pointer joins a paragraph that was added to AGENTS.md`, () => {
+    const repository = Repository.synced({ [source]: text("root", 9000) });
+    repository.sh("echo Added. >> AGENTS.md");
+    assert.doesNotMatch(
+      repository
+        .sync()
+        .write({ [source]: "See AGENTS.md\n" })
+        .run("--write"),
+      /--restore/,
+    );
+    repository.run("--check");
+    assert.equal(repository.read("AGENTS.md"), `Added.\n\n${text("root", 9000)}`);
+  });
+}
+
 test("a long CLAUDE.md is not brought back over a new version in AGENTS.md, nor while it keeps its text", () => {
   const rewritten = Repository.synced({ "CLAUDE.md": text("root", 9000) });
   rewritten.write({ "CLAUDE.md": "See AGENTS.md\n", "AGENTS.md": "Shorter.\n" }).sync();

@@ -138,7 +138,7 @@ impl DataFile {
 }
 
 /// The objects and lists that have to exist for a slot to be set, outermost first.
-fn containers(slot: &Slot) -> impl Iterator<Item = &[String]> {
+pub fn containers(slot: &Slot) -> impl Iterator<Item = &[String]> {
     let innermost: &[String] = match slot {
         Slot::Key(key) => &key[..key.len().saturating_sub(1)],
         Slot::Item(key, _) | Slot::SectionInKey(key, _) => key,

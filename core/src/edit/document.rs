@@ -3,6 +3,7 @@
 use super::claim::{Claim, Key, Slot};
 use super::data::{Data, borrowed, plain};
 use super::data_file::DataFile;
+pub use super::data_file::containers;
 use super::meaning::Language;
 use super::section::{Comments, Sections};
 use super::{json, mirror};

@@ -141,9 +141,11 @@ pub fn committed_paths(snapshot: &Snapshot) -> BTreeSet<String> {
 
 impl Ledger {
     fn add_local(&mut self, mut local: Self, files: &Files) {
-        local.retain(|_, record| {
+        local.retain(|(real, slot), record| {
             record.is_local = true;
-            true
+            // A file that was pulled over an ignored one may be ours whole where that was in part, or the reverse.
+            let is_other_form = |(own, _): (&Slot, _)| (*own == Slot::Whole) != (*slot == Slot::Whole);
+            !self.in_file(real).any(is_other_form) || files.snapshot.is_private(real)
         });
         self.created.append(&mut local.created);
         for (id, origin) in local.origins {

@@ -10,7 +10,7 @@ use crate::project::snapshot::Snapshot;
 use crate::reconcile::operations::Rewrite;
 use crate::reconcile::{Finding, Verdict};
 use crate::translate::Delivered;
-use crate::wire::{Applied, Code, Diagnostic, Drift, Emit, EmitReason, Orphan};
+use crate::wire::{Applied, Code, Diagnostic, Drift, Emit, EmitReason, Kind, Orphan};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Findings<'a> = BTreeMap<SlotPath, Finding<'a>>;
@@ -142,18 +142,25 @@ pub fn leaks(snapshot: &Snapshot, live: &BTreeMap<&str, &Source>, findings: &Fin
 }
 
 /// A person's files that only this clone ignores, and that a teammate's run would create and commit.
-pub fn replaceable_by_a_pull<'a>(snapshot: &Snapshot, survey: &Survey, next: &'a Ledger) -> BTreeSet<&'a String> {
+pub fn replaceable_by_a_pull<'a>(snapshot: &Snapshot, survey: &'a Survey, next: &'a Ledger) -> BTreeSet<&'a String> {
     let all = survey.sources.iter().chain(&survey.settled);
-    let private: BTreeSet<&str> = all.filter(|own| own.is_private).map(|own| own.id.as_str()).collect();
+    let private: BTreeSet<&str> = all.clone().filter(|own| own.is_private).map(|own| own.id.as_str()).collect();
     let parts =
         next.iter().filter(|((_, slot), own)| own.is_local && *slot != Slot::Whole && !private.contains(&own.id[..]));
     let mut files: BTreeSet<&String> = parts.map(|((real, _), _)| real).collect();
-    files.retain(|real| !next.created.contains(&((*real).clone(), Key::new())) && snapshot.is_private_here_alone(real));
+    files.retain(|real| !next.created.contains(&((*real).clone(), Key::new())));
+    // That happens to a main file of instructions as soon as the team writes any.
+    let is_main =
+        |own: &&Source| own.kind == Kind::Instructions && path::name(&own.path) == own.agent.instructions.file;
+    if all.clone().any(|own| !own.is_private) {
+        files.extend(all.filter(is_main).map(|own| &own.real));
+    }
+    files.retain(|real| snapshot.is_private_here_alone(real));
     files
 }
 
 pub fn warning_of_a_pull(real: &str) -> Diagnostic {
-    let message = "is ignored in this clone alone, and the team's definitions go there. If a teammate commits that \
+    let message = "is ignored in this clone alone, so a teammate's run may create it. If they commit that \
                    file, git replaces yours without asking. Keep your own text elsewhere, or ignore it in .gitignore";
     Diagnostic::new(Code::Kept, real, message)
 }

@@ -171,6 +171,19 @@ test("eject previews, and with --write restores the project byte for byte", () =
   assert.match(repository.run("eject --write"), /nothing to remove/);
 });
 
+test("eject leaves no emptied file after a lost lock was rebuilt", () => {
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "./done.sh" }] }] };
+  const repository = Repository.with({
+    "CLAUDE.md": "For all.\n",
+    ".mcp.json": JSON.stringify({ mcpServers: { wiki: { command: "wiki" } } }),
+    ".claude/settings.json": JSON.stringify({ hooks }),
+    ".codex/config.toml": "# Mine.\n",
+  }).commit();
+  repository.sh("cross-pollinate --write; rm .lisa/cross-pollination.lock.json");
+  repository.sh("cross-pollinate --repair-lock --write; cross-pollinate eject --write");
+  assert.equal(repository.sh("git status --short -- . ':!.lisa'"), "");
+});
+
 test("eject after --resolve leaves no empty AGENTS.md, and says where the version that was given up is", () => {
   const repository = Repository.with({ "CLAUDE.md": "Kept.\n", "AGENTS.md": "Given up.\n" });
   repository.run("--resolve instructions:. --keep claude --write");

@@ -106,6 +106,8 @@ for (const [own, text, shared] of [
     ours.sh(`git pull --quiet '${ours.commit().clone().sync().root}' main`);
     assert.deepEqual(ours.holding(SECRET), []);
     assert.ok(ours.hasArchived(SECRET));
+    const pulled = ours.read(own);
+    assert.equal(ours.sync().read(own), pulled);
   });
 
   test(`a ${own} that the whole team ignores needs no warning`, () => {
@@ -120,6 +122,15 @@ for (const [own, text, shared] of [
     assert.doesNotMatch(above.run("app --harness fleet --write"), /git replaces/);
   });
 }
+
+test("a CLAUDE.md that one person ignores is not created, and is warned of while it is the only instructions", () => {
+  const repository = Repository.with({ ...SHARED, ".lisa.config.json": '{"harness": "claude,codex"}' });
+  repository.sh(`echo /CLAUDE.md >> .git/info/exclude; echo ${SECRET} > CLAUDE.md`);
+  assert.match(repository.run("--write"), /CLAUDE\.md: .*git replaces yours without asking/);
+  repository.sh("rm CLAUDE.md; echo Team. >> AGENTS.md");
+  assert.ok(!repository.sync().has("CLAUDE.md"));
+  repository.assertCloneIsClean();
+});
 
 test("private text does not become the source in a file that git no longer ignores", () => {
   const repository = Repository.synced({ "CLAUDE.md": `${SECRET}\n`, ".gitignore": "/CLAUDE.md\n/AGENTS.md\n" });

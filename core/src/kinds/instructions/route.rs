@@ -116,8 +116,7 @@ impl InstructionsRoute<'_> {
                 && matches!(snapshot.find(file, Read::File).found, Found::File(_) | Found::Absent)
         };
         // A teammate's run would commit the main file, and git would then replace this person's own.
-        let is_one_persons =
-            !self.source.is_private && snapshot.is_private_here_alone(&files.real(&main)) && self.has_own_text(&main);
+        let is_one_persons = !self.source.is_private && snapshot.is_private_here_alone(&files.real(&main));
         let is_wanted = |file: &&&str| {
             self.is_loaded_again_through(&main)
                 || ledger.has_import(file, file, &self.source.path)
@@ -134,12 +133,9 @@ impl InstructionsRoute<'_> {
 
     /// Our import stays beside a person's text, which it marks as meant for that file's agent alone.
     fn marks_text_in(&self, file: &str) -> bool {
+        let written = || self.context.written(file, std::slice::from_ref(&self.source.path));
         self.context.ledger.has_import(&self.context.files.real(file), file, &self.source.path)
-            && self.has_own_text(file)
-    }
-
-    fn has_own_text(&self, file: &str) -> bool {
-        self.context.written(file, std::slice::from_ref(&self.source.path)).is_some_and(|own| !own.text.is_empty())
+            && written().is_some_and(|own| !own.text.is_empty())
     }
 
     /// Whether an import in the file at `importer` is, or will be, in the form that only some agents expand.

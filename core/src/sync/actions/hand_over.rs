@@ -63,8 +63,8 @@ impl Revision<'_> {
                 return None;
             }
             // Any other text there is the person's own new version.
-            let addition = self.ledger.origins.get(&Kind::Instructions.id(&main));
-            let is_known = |text: &str| addition.is_some_and(|own| hash::matches(&own.hash, text.as_bytes()));
+            let additions = || self.ledger.origins.values().filter(|own| own.path == main);
+            let is_known = |text: &str| additions().any(|own| hash::matches(&own.hash, text.as_bytes()));
             let is_free = written(&main, &[]).is_none_or(|there| there.text.is_empty() || is_known(&there.text));
             let is_as_shared = self.snapshot.is_private(&origin.path) == self.snapshot.is_private(&main);
             let copies = self.ledger.iter().filter(|(_, record)| is_free && is_as_shared && record.id == *id);

@@ -50,6 +50,7 @@ impl Revision<'_> {
             true => self.salvage()?,
             false => self.ledger = lock::load_except(self.unopened, &Files::new(&self.snapshot))?,
         }
+        let has_no_records = self.ledger.records.is_empty();
         self.ledger.follow_moved_sidecars(&self.snapshot);
         self.follow_moved_servers();
         self.share_files_of_servers();
@@ -60,6 +61,9 @@ impl Revision<'_> {
         if repair {
             self.claim_what_translation_proves(&|_| true);
             self.take_strays();
+            if has_no_records {
+                self.recall_created_files();
+            }
         }
         let survey = self.survey();
         let has_changed = self.follow_moves(&survey);

@@ -1,8 +1,9 @@
 //! `--repair-lock`: finds the targets that a lost record no longer lists.
 
 use crate::agents::{self, SIDECAR};
-use crate::base::{hash, path};
-use crate::edit::claim::{Slot, SlotPath, whole};
+use crate::base::{hash, path, text};
+use crate::edit::claim::{Key, Slot, SlotPath, whole};
+use crate::edit::document::{self, Document};
 use crate::edit::meaning::Language;
 use crate::kinds::Definition;
 use crate::kinds::layout::{Apart, Layout, RuleSections};
@@ -53,6 +54,24 @@ impl Revision<'_> {
                 self.ledger.add(slot_path, record);
             }
         }
+    }
+
+    /// A file that holds nothing but our slots is one that we created, and so goes with the last of them.
+    pub fn recall_created_files(&mut self) {
+        let shared = self.ledger.records.keys().filter(|(_, slot)| *slot != Slot::Whole);
+        let created_in = |real: &String| {
+            let slots: Vec<&Slot> = self.ledger.in_file(real).map(|(slot, _)| slot).collect();
+            let containers = slots.iter().flat_map(|slot| document::containers(slot)).map(<[String]>::to_vec);
+            let created: BTreeSet<Key> = containers.chain([Key::new()]).collect();
+            let saved = text::decode(&self.snapshot.plain_file(real)?.bytes).ok()?;
+            let mut rest = Document::open(real, slots.first()?, saved).ok()?;
+            slots.iter().try_for_each(|slot| rest.put(slot, None)).ok()?;
+            let is_all_ours = document::is_blank(real, &rest.finish(&Vec::from_iter(&created)).ok()?);
+            is_all_ours.then(|| created.into_iter().map(|key| (real.clone(), key)).collect::<Vec<_>>())
+        };
+        let files: BTreeSet<&String> = shared.map(|(real, _)| real).collect();
+        let created: Vec<_> = files.into_iter().filter_map(created_in).flatten().collect();
+        self.ledger.created.extend(created);
     }
 }
 
