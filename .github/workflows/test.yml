@@ -13,6 +13,8 @@ permissions:
 env:
   CARGO_INCREMENTAL: "0"
   CARGO_PROFILE_DEV_DEBUG: "0"
+  # A newer Rust brings new lints and changes the size of the engine.
+  RUST_VERSION: "1.95.0"
 
 jobs:
   test:
@@ -33,7 +35,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 20.20.2
+      - run: rustup default ${{ env.RUST_VERSION }}
       - run: npm ci --ignore-scripts
       - run: npm run ${{ matrix.suite }}
       - if: runner.os == 'Linux'
@@ -54,7 +57,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 24.16.0
+      - run: rustup default ${{ env.RUST_VERSION }}
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run generate -- --check
