@@ -125,6 +125,17 @@ impl Document {
     }
 }
 
+/// What is left of a file without `slots` and its emptied `created` containers. `None` if it cannot be read as theirs.
+pub fn without(path: &str, text: &str, slots: &[&Slot], created: &[&Key]) -> Option<String> {
+    let mut document = Document::open(path, slots.first()?, text).ok()?;
+    for slot in slots {
+        if document.get(slot).ok()?.is_some() {
+            document.put(slot, None).ok()?;
+        }
+    }
+    document.finish(created).ok()
+}
+
 /// Whether a file that we created holds nothing that a person put there.
 pub fn is_blank(path: &str, text: &str) -> bool {
     let holds_only_boilerplate = |root: Map<String, Value>| root.keys().all(|key| key == "version" || key == "$schema");

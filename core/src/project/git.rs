@@ -166,6 +166,12 @@ impl Git {
         self.index.get(real).or_else(|| inside().map(|(_, state)| state)).or_else(submodule).copied()
     }
 
+    /// Whether `rules` match the file, or a folder around it.
+    fn is_ignored_by(&self, rules: &[Rc<IgnoreFile>], real: &str) -> bool {
+        let matches = |at: &str| ignores(rules, &self.path_from_top(at), at != real, self.repository.as_ref());
+        path::ancestors(real).chain([real]).any(matches)
+    }
+
     fn path_from_top(&self, real: &str) -> String {
         path::join(self.repository.as_ref().map_or("", |own| &own.prefix), real)
     }
@@ -272,9 +278,7 @@ impl Snapshot {
     /// Whether the file is private in a way that a copy of the project, with no git to ask, would not show.
     pub fn is_private_by_outer_rules(&self, real: &str) -> bool {
         let Some(repository) = &self.git.repository else { return false };
-        let rules = outer_rules(repository);
-        let matches = |at: &str| ignores(&rules, &self.git.path_from_top(at), at != real, Some(repository));
-        path::ancestors(real).chain([real]).any(matches) && self.is_private(real)
+        self.git.is_ignored_by(&outer_rules(repository), real) && self.is_private(real)
     }
 
     /// Whether the file is private by a person's own patterns, so that a teammate could commit one at its path.
@@ -284,12 +288,9 @@ impl Snapshot {
         // The personal files come first, and then one for each folder above the root.
         let mut rules = outer_rules(repository);
         rules.drain(..rules.len().saturating_sub(path::components(&repository.prefix).count()));
-        for folder in path::ancestors(real).chain([""]).collect::<BTreeSet<_>>() {
-            let file = self.plain_file(&path::join(folder, IGNORE_FILE));
-            rules.extend(file.map(|file| ignore_file(&self.git.path_from_top(folder), &file.bytes)));
-        }
-        let matches = |at: &str| ignores(&rules, &self.git.path_from_top(at), at != real, Some(repository));
-        !path::ancestors(real).chain([real]).any(matches)
+        let folders: BTreeSet<&str> = path::ancestors(real).chain([""]).collect();
+        rules.extend(folders.into_iter().filter_map(|folder| self.ignore_file_in(folder)));
+        !self.git.is_ignored_by(&rules, real)
     }
 
     /// Whether any agent's file that has been read is private.
@@ -381,6 +382,12 @@ impl Snapshot {
         }
     }
 
+    fn ignore_file_in(&self, folder: &str) -> Option<Rc<IgnoreFile>> {
+        // Git does not follow a link here.
+        let file = self.plain_file(&path::join(folder, IGNORE_FILE))?;
+        Some(ignore_file(&self.git.path_from_top(folder), &file.bytes))
+    }
+
     fn scope(&self, folder: &str) -> Scope {
         let scopes = &self.git.memo.scopes;
         if let Some(known) = scopes.borrow().get(folder) {
@@ -396,12 +403,8 @@ impl Snapshot {
         let scope = match around {
             Scope::Rules(rules) if self.user().is_some() && !is_in_skill() => Scope::Rules(rules),
             Scope::Rules(mut rules) => {
-                let own = path::join(folder, IGNORE_FILE);
-                self.find(&own, Read::File);
-                // Git does not follow a link here.
-                rules.extend(
-                    self.plain_file(&own).map(|file| ignore_file(&self.git.path_from_top(folder), &file.bytes)),
-                );
+                self.find(&path::join(folder, IGNORE_FILE), Read::File);
+                rules.extend(self.ignore_file_in(folder));
                 Scope::Rules(rules)
             }
             ignored => ignored,

@@ -2,15 +2,14 @@
 
 use crate::base::path;
 use crate::base::text::distinct;
-use crate::edit::claim::{Key, Slot, SlotPath};
+use crate::edit::claim::{Slot, SlotPath};
 use crate::kinds::source::Source;
-use crate::kinds::survey::Survey;
 use crate::lock::Ledger;
 use crate::project::snapshot::Snapshot;
 use crate::reconcile::operations::Rewrite;
 use crate::reconcile::{Finding, Verdict};
 use crate::translate::Delivered;
-use crate::wire::{Applied, Code, Diagnostic, Drift, Emit, EmitReason, Kind, Orphan};
+use crate::wire::{Applied, Code, Diagnostic, Drift, Emit, EmitReason, Orphan};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Findings<'a> = BTreeMap<SlotPath, Finding<'a>>;
@@ -139,30 +138,6 @@ pub fn leaks(snapshot: &Snapshot, live: &BTreeMap<&str, &Source>, findings: &Fin
         }
     }
     said
-}
-
-/// A person's files that only this clone ignores, and that a teammate's run would create and commit.
-pub fn replaceable_by_a_pull<'a>(snapshot: &Snapshot, survey: &'a Survey, next: &'a Ledger) -> BTreeSet<&'a String> {
-    let all = survey.sources.iter().chain(&survey.settled);
-    let private: BTreeSet<&str> = all.clone().filter(|own| own.is_private).map(|own| own.id.as_str()).collect();
-    let parts =
-        next.iter().filter(|((_, slot), own)| own.is_local && *slot != Slot::Whole && !private.contains(&own.id[..]));
-    let mut files: BTreeSet<&String> = parts.map(|((real, _), _)| real).collect();
-    files.retain(|real| !next.created.contains(&((*real).clone(), Key::new())));
-    // That happens to a main file of instructions as soon as the team writes any.
-    let is_main =
-        |own: &&Source| own.kind == Kind::Instructions && path::name(&own.path) == own.agent.instructions.file;
-    if all.clone().any(|own| !own.is_private) {
-        files.extend(all.filter(is_main).map(|own| &own.real));
-    }
-    files.retain(|real| snapshot.is_private_here_alone(real));
-    files
-}
-
-pub fn warning_of_a_pull(real: &str) -> Diagnostic {
-    let message = "is ignored in this clone alone, so a teammate's run may create it. If they commit that \
-                   file, git replaces yours without asking. Keep your own text elsewhere, or ignore it in .gitignore";
-    Diagnostic::new(Code::Kept, real, message)
 }
 
 /// Without the repeats.

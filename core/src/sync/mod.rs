@@ -4,6 +4,7 @@ mod actions;
 mod last_copy;
 mod memo;
 pub mod pass;
+mod pull_risk;
 mod records;
 pub mod rounds;
 mod standing;

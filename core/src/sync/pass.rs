@@ -2,7 +2,7 @@
 
 use super::memo::{self, Passed, Recall, Replay};
 use super::standing::{Standings, withhold};
-use super::{actions, last_copy, records, user};
+use super::{actions, last_copy, pull_risk, records, user};
 use crate::base::diagnostic::{Failure, Refusal};
 use crate::kinds::hook;
 use crate::kinds::revision::Revision;
@@ -136,7 +136,7 @@ fn settle(
     let is_worth_saving = |finding: &Finding| finding.record.by_hand.is_some() || options.repair_lock;
     let replaced = findings.iter().filter(|(_, finding)| finding.verdict.writes() && is_worth_saving(finding));
     let last = last_copy::find(&files, config, ledger, &survey, &findings);
-    let at_risk = outcomes::replaceable_by_a_pull(snapshot, &survey, &next);
+    let at_risk = pull_risk::find(snapshot, &survey, &next);
     let to_save =
         replaced.map(|((real, _), _)| real).chain(at_risk.iter().copied().filter(|real| rewrites.contains_key(*real)));
     let archived = project.archived.iter().chain(to_save).chain(&last.files).cloned().collect();
@@ -163,7 +163,7 @@ fn settle(
     let leaks = outcomes::leaks(snapshot, &live, &findings);
     let spread = if config.allow_literal_secrets { Vec::new() } else { credentials::warnings(&files, &findings) };
     let before = [project.diagnostics.clone(), survey.diagnostics.clone()].concat();
-    let at_risk = at_risk.into_iter().map(|real| outcomes::warning_of_a_pull(real)).collect();
+    let at_risk = at_risk.into_iter().map(|real| pull_risk::warning(real)).collect();
     let after = [reconciled.diagnostics, leaks, spread, at_risk].concat();
     let remarked = before.iter().chain(&after).filter_map(|said| said.logical_id.clone());
     let remarked = remarked.chain(withheld.iter().map(|(id, _)| id.clone())).collect();

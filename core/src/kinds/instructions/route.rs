@@ -116,18 +116,18 @@ impl InstructionsRoute<'_> {
                 && matches!(snapshot.find(file, Read::File).found, Found::File(_) | Found::Absent)
         };
         // A teammate's run would commit the main file, and git would then replace this person's own.
-        let is_one_persons = !self.source.is_private && snapshot.is_private_here_alone(&files.real(&main));
+        let is_main_at_risk = !self.source.is_private && snapshot.is_private_here_alone(&files.real(&main));
         let is_wanted = |file: &&&str| {
             self.is_loaded_again_through(&main)
                 || ledger.has_import(file, file, &self.source.path)
                 || ledger.get(file, &Slot::Section(self.source.id.clone())).is_some()
-                || (is_one_persons && !snapshot.is_private(file))
+                || (is_main_at_risk && !snapshot.is_private(file))
         };
         let own = agent
             .instructions
             .root_files
             .iter()
-            .filter(|_| self.instructions.folder.is_empty() && (is_one_persons || !self.marks_text_in(&main)));
+            .filter(|_| self.instructions.folder.is_empty() && (is_main_at_risk || !self.marks_text_in(&main)));
         own.filter(is_wanted).find(is_usable).map_or(main, |file| (*file).to_owned())
     }
 

@@ -218,7 +218,10 @@ impl Scanner<'_> {
     }
 
     fn note_dead_pointers(&mut self, files: &[Candidate]) {
-        for file in files.iter().filter(|_| files.iter().all(|own| own.written.text.is_empty())) {
+        if files.iter().any(|file| !file.written.text.is_empty()) {
+            return;
+        }
+        for file in files {
             if let Some(end) = file.written.pointers.iter().find(|end| self.snapshot.lacks(end)) {
                 let message = format!("only points to {end}, which does not exist; write the instructions there");
                 self.say(Diagnostic::new(Code::NotLoaded, &file.path, message));

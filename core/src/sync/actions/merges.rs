@@ -4,7 +4,7 @@ use crate::base::diagnostic::Failure;
 use crate::base::text;
 use crate::edit::claim::{Key, Slot, SlotPath};
 use crate::edit::data::Data;
-use crate::edit::document::{Actual, Document};
+use crate::edit::document::{self, Actual, Document};
 use crate::edit::label;
 use crate::edit::meaning::Language;
 use crate::edit::merge::markers::{self, Side};
@@ -173,10 +173,8 @@ fn with_merged_prose(whole: &[String; 3], marked: &[Side; 2], slots: &BTreeSet<&
 fn handed_over([ours, theirs, base]: &[Sections; 3]) -> Vec<String> {
     let before = base.outside();
     let has_freed = |side: &Sections, id: &str| {
-        let now = side.outside();
-        let mut gained = now.lines().filter(|line| !before.contains(line));
-        side.get(id).is_none()
-            && gained.any(|line| base.get(id).is_some_and(|body| body.lines().any(|own| own == line)))
+        let was_in_section = |line: &str| base.get(id).is_some_and(|body| body.lines().any(|own| own == line));
+        side.get(id).is_none() && side.outside().lines().any(|line| !before.contains(line) && was_in_section(line))
     };
     base.ids().filter(|id| has_freed(ours, id) || has_freed(theirs, id)).map(str::to_owned).collect()
 }
@@ -217,16 +215,9 @@ fn side_with_the_settings(
 ) -> Option<usize> {
     let created = listed.iter().flat_map(|ledger| &ledger.created).filter(|(own, _)| own == real);
     let created: Vec<&Key> = created.map(|(_, key)| key).collect::<BTreeSet<_>>().into_iter().collect();
-    let parts = slots.iter().filter(|slot| ***slot != Slot::Whole);
-    let rest = |text: &str| {
-        let mut document = Document::open(real, parts.clone().next()?, text).ok()?;
-        for slot in parts.clone() {
-            if document.get(slot).ok()?.is_some() {
-                document.put(slot, None).ok()?;
-            }
-        }
-        Language::Data(Data::of(real)).hash(document.finish(&created).ok()?.as_bytes())
-    };
+    let parts: Vec<&Slot> = slots.iter().copied().filter(|slot| **slot != Slot::Whole).collect();
+    let rest =
+        |text: &str| Language::Data(Data::of(real)).hash(document::without(real, text, &parts, &created)?.as_bytes());
     let are_alike = |one: &str, other: &str| rest(one).is_some_and(|own| Some(own) == rest(other));
     if are_alike(&sides[0].text, &sides[1].text) {
         return Some(0);

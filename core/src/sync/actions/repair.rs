@@ -3,7 +3,7 @@
 use crate::agents::{self, SIDECAR};
 use crate::base::{hash, path, text};
 use crate::edit::claim::{Key, Slot, SlotPath, whole};
-use crate::edit::document::{self, Document};
+use crate::edit::document;
 use crate::edit::meaning::Language;
 use crate::kinds::Definition;
 use crate::kinds::layout::{Apart, Layout, RuleSections};
@@ -64,10 +64,9 @@ impl Revision<'_> {
             let containers = slots.iter().flat_map(|slot| document::containers(slot)).map(<[String]>::to_vec);
             let created: BTreeSet<Key> = containers.chain([Key::new()]).collect();
             let saved = text::decode(&self.snapshot.plain_file(real)?.bytes).ok()?;
-            let mut rest = Document::open(real, slots.first()?, saved).ok()?;
-            slots.iter().try_for_each(|slot| rest.put(slot, None)).ok()?;
-            let is_all_ours = document::is_blank(real, &rest.finish(&Vec::from_iter(&created)).ok()?);
-            is_all_ours.then(|| created.into_iter().map(|key| (real.clone(), key)).collect::<Vec<_>>())
+            let rest = document::without(real, saved, &slots, &Vec::from_iter(&created))?;
+            document::is_blank(real, &rest)
+                .then(|| created.into_iter().map(|key| (real.clone(), key)).collect::<Vec<_>>())
         };
         let files: BTreeSet<&String> = shared.map(|(real, _)| real).collect();
         let created: Vec<_> = files.into_iter().filter_map(created_in).flatten().collect();
